@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/voice-mcp/voice-mcp/internal/whisperfile"
 	"github.com/voice-mcp/voice-mcp/models/internal/fetch"
 )
 
@@ -116,18 +117,22 @@ func whisperPaths(size string, version int) []string {
 
 func whisper(size string) model {
 	m := model{name: "whisper-" + size, flags: "--whisper " + size, recipe: &recipe{convert: convertWhisper}}
-	for _, path := range whisperPaths(size, whisperVersion) {
+	for _, path := range whisperPaths(size, whisperfile.Version) {
 		m.files = append(m.files, file{path: path})
 	}
-	for version := 1; version < whisperVersion; version++ {
+	for version := 1; version < whisperfile.Version; version++ {
 		m.recipe.supersedes = append(m.recipe.supersedes, whisperPaths(size, version)...)
 	}
 	revision, pins := whisperPins(size)
-	for _, name := range whisperSources {
+	for _, name := range whisperfile.Sources {
 		source := fetch.Hub{Repository: "openai/whisper-" + size, Revision: revision, Path: name, Want: pins[name]}
 		m.recipe.inputs = append(m.recipe.inputs, file{path: name, sources: []fetch.Source{source}})
 	}
 	return m
+}
+
+func convertWhisper(ctx context.Context, inputs string, targets []string) error {
+	return whisperfile.Convert(ctx, inputs, whisperfile.Targets{GGML: targets[0], Encoder: targets[1], Decoder: targets[2], Rules: targets[3]})
 }
 
 // whisperPins has no checksums for the larger sizes: they are held to what the hub states.
