@@ -9,6 +9,7 @@
 //	silero/silero_vad.onnx
 //	kokoro/model.onnx
 //	kokoro/voices/NAME.bin
+//	pinyin/complete.json
 //	piper/VOICE.onnx, VOICE.onnx.json
 //	whisper/SIZE.vN.{ggml.bin,encoder.onnx,decoder.onnx,rules.json}
 //	.partial/          unfinished downloads, safe to delete
@@ -52,6 +53,12 @@ func (f Folder) KokoroVoice(name string) (string, error) {
 		return "", fmt.Errorf("there is no Kokoro voice %q; `voice-mcp voices` lists them", name)
 	}
 	return f.first(m, m.files[i:i+1])
+}
+
+// Pinyin returns the path of the dictionary of Mandarin readings.
+func (f Folder) Pinyin() (string, error) {
+	m := pinyin()
+	return f.first(m, m.files)
 }
 
 // Piper returns the paths of a Piper voice's network and configuration.

@@ -32,11 +32,6 @@ func (in *installer) install(ctx context.Context, j job) error {
 	if err := in.commit(ctx, j.work, finished); err != nil {
 		return err
 	}
-	if j.model.recipe != nil {
-		for _, old := range j.model.recipe.supersedes {
-			_ = os.Remove(in.folder.path(old)) // most were never there
-		}
-	}
 	return os.RemoveAll(j.work)
 }
 

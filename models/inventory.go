@@ -18,7 +18,7 @@ const (
 
 // Item describes one model.
 type Item struct {
-	// Name is silero, kokoro, whisper-SIZE or piper-VOICE.
+	// Name is silero, kokoro, pinyin, whisper-SIZE or piper-VOICE.
 	Name  string `json:"name"`
 	Size  int64  `json:"size"` // bytes on disk
 	State State  `json:"state"`
@@ -26,8 +26,9 @@ type Item struct {
 	Command string `json:"command"`
 }
 
-// Inventory lists Silero, Kokoro, every size of Whisper and the Piper voices
-// that are there. It notices only damage that changes a file's size.
+// Inventory lists Silero, Kokoro, the Mandarin dictionary, every size of Whisper
+// and the Piper voices that are there. It notices only damage
+// that changes a file's size.
 func (f Folder) Inventory() []Item {
 	sums := f.checksums()
 	var items []Item
@@ -55,7 +56,7 @@ func (f Folder) Verify(ctx context.Context) ([]Item, error) {
 }
 
 func (f Folder) catalogue() []model {
-	all := []model{silero(), kokoro()}
+	all := []model{silero(), kokoro(), pinyin()}
 	for _, size := range WhisperSizes() {
 		all = append(all, whisper(size))
 	}

@@ -21,6 +21,8 @@ type model struct {
 	recipe *recipe
 	// open says that the user may supply the files, which are then never replaced.
 	open bool
+	// without, if set, makes the model optional, and says what is lost if it cannot be had.
+	without string
 }
 
 type file struct {
@@ -36,8 +38,6 @@ type recipe struct {
 	inputs []file
 	// convert reads the inputs from a folder, and writes the model's files, in order, to targets.
 	convert func(ctx context.Context, inputs string, targets []string) error
-	// supersedes lists what older converters made.
-	supersedes []string
 }
 
 const (
@@ -79,6 +79,17 @@ func kokoro() model {
 	return model{name: "kokoro", files: files}
 }
 
+// pinyin is the dictionary of how Mandarin words are read.
+func pinyin() model {
+	pin := fetch.Digest{Size: 18896053, SHA256: "ede39817cbcdeb0d252fee6f5ac7b218326e5a6f3b52b9ce34c01e2c7ebe176b"}
+	source := fetch.Member{Package: fetch.Package{Manager: fetch.NPM, Spec: "@pinyin-pro/data@1.3.1"}, Path: "package/json/complete.json", Want: pin}
+	return model{
+		name:    "pinyin",
+		files:   []file{{path: "pinyin/complete.json", pin: pin, sources: []fetch.Source{source}}},
+		without: "Only spoken Mandarin uses it. To add it, install npm and run `voice-mcp setup-models`.",
+	}
+}
+
 // piper returns a voice's network and configuration. They have sources only if
 // the name has the form that the hub's voices have.
 func piper(voice string) model {
@@ -108,20 +119,10 @@ func WhisperSizes() []string {
 	return []string{"tiny", "base", "small", "medium", "large-v2", "large-v3-turbo", "large-v3"}
 }
 
-// whisperPaths returns the ggml file, the encoder, the decoder and the rules,
-// as one version of the converter names them.
-func whisperPaths(size string, version int) []string {
-	stem := fmt.Sprintf("whisper/%s.v%d.", size, version)
-	return []string{stem + "ggml.bin", stem + "encoder.onnx", stem + "decoder.onnx", stem + "rules.json"}
-}
-
 func whisper(size string) model {
 	m := model{name: "whisper-" + size, flags: "--whisper " + size, recipe: &recipe{convert: convertWhisper}}
-	for _, path := range whisperPaths(size, whisperfile.Version) {
-		m.files = append(m.files, file{path: path})
-	}
-	for version := 1; version < whisperfile.Version; version++ {
-		m.recipe.supersedes = append(m.recipe.supersedes, whisperPaths(size, version)...)
+	for _, part := range []string{"ggml.bin", "encoder.onnx", "decoder.onnx", "rules.json"} {
+		m.files = append(m.files, file{path: fmt.Sprintf("whisper/%s.v%d.%s", size, whisperfile.Version, part)})
 	}
 	revision, pins := whisperPins(size)
 	for _, name := range whisperfile.Sources {

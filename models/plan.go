@@ -35,19 +35,19 @@ func (j job) size() (total int64) {
 }
 
 // plan looks at the files again, since another run may have held the lock.
-func (in *installer) plan(ctx context.Context, wanted []model) (jobs []job, failures []error) {
+func (in *installer) plan(ctx context.Context, wanted []model) (jobs []job) {
 	for _, m := range wanted {
 		stale := in.stale(ctx, m)
 		if len(stale) == 0 {
 			continue
 		}
 		if job, err := in.planOne(ctx, m, stale); err != nil {
-			failures = append(failures, in.explain(m, err))
+			in.fail(ctx, m, err)
 		} else {
 			jobs = append(jobs, job)
 		}
 	}
-	return jobs, failures
+	return jobs
 }
 
 func (in *installer) planOne(ctx context.Context, m model, files []file) (job, error) {

@@ -15,7 +15,7 @@ import (
 	"github.com/voice-mcp/voice-mcp/models/internal/fetch"
 )
 
-// SetupOptions chooses what Setup installs besides Silero and Kokoro.
+// SetupOptions chooses what Setup installs besides Silero, Kokoro and the Mandarin dictionary.
 type SetupOptions struct {
 	Whisper []string // of WhisperSizes
 	Piper   []string // voices of rhasspy/piper-voices
@@ -59,7 +59,7 @@ func (f Folder) Setup(ctx context.Context, options SetupOptions) error {
 	}
 	installer := newInstaller(f, options)
 	defer installer.client.Close()
-	return installer.run(ctx, append(wanted, f.recorded()...))
+	return installer.run(ctx, slices.Concat(wanted, []model{pinyin()}, f.recorded()))
 }
 
 // recorded lists the models that Setup installed and that have not been deleted since.
@@ -76,6 +76,7 @@ type installer struct {
 	out       io.Writer
 	client    *fetch.Client
 	freeSpace func(path string) (int64, error)
+	failures  []error
 }
 
 func newInstaller(folder Folder, options SetupOptions) *installer {
@@ -105,20 +106,20 @@ func (in *installer) run(ctx context.Context, wanted []model) error {
 		return err
 	}
 	defer lock.Close()
-	jobs, failures := in.plan(ctx, wanted)
+	jobs := in.plan(ctx, wanted)
 	if err := in.checkSpace(jobs); err != nil {
 		return err
 	}
 	for _, job := range jobs {
 		if err := in.install(ctx, job); err != nil {
-			failures = append(failures, in.explain(job.model, err))
+			in.fail(ctx, job.model, err)
 		}
 	}
-	if len(failures) > 0 && ctx.Err() != nil {
+	if ctx.Err() != nil {
 		return fmt.Errorf("interrupted (%w); run the same command again to resume", ctx.Err())
 	}
 	_ = os.Remove(in.folder.path(partialPath)) // stays if it holds a download to resume
-	return errors.Join(failures...)
+	return errors.Join(in.failures...)
 }
 
 func unique(all []model) []model {
@@ -161,8 +162,15 @@ func (in *installer) lock(ctx context.Context) (*flock.Flock, error) {
 	return lock, nil
 }
 
-// explain adds the remedy to a model's failure.
-func (in *installer) explain(m model, err error) error {
+// fail keeps a model's failure with its remedy, or only warns if the model is optional.
+func (in *installer) fail(ctx context.Context, m model, err error) {
+	if ctx.Err() != nil {
+		return
+	}
+	if m.without != "" {
+		fmt.Fprintf(in.out, "Warning: %s was not installed: %v\n%s\n", m.name, err, m.without)
+		return
+	}
 	remedy := "Run the same command again to resume. Without access to the hub, set HF_ENDPOINT or HTTPS_PROXY, or use --from with a copy of another machine's models folder."
 	switch {
 	case isDiskFull(err):
@@ -172,5 +180,5 @@ func (in *installer) explain(m model, err error) error {
 	case m.open && errors.Is(err, fetch.ErrNotFound):
 		remedy = "Check the voice's name at huggingface.co/rhasspy/piper-voices."
 	}
-	return fmt.Errorf("install %s: %w\n%s", m.name, err, remedy)
+	in.failures = append(in.failures, fmt.Errorf("install %s: %w\n%s", m.name, err, remedy))
 }
