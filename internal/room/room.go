@@ -26,6 +26,8 @@ const Rate = 16000
 // Patience bounds every wait. It is generous, since only a failure reaches it.
 const Patience = 90 * time.Second
 
+const defaultDevice = "pcm.!default { type pulse }\n"
+
 // TB is the part of testing.TB that a room needs.
 type TB interface {
 	Helper()
@@ -130,7 +132,7 @@ func (r *Room) socket() string { return filepath.Join(r.Home, "pulse.sock") }
 // configure ties ALSA and PulseAudio's clients to this room through Home alone,
 // so that a program with a stripped environment still finds it.
 func (r *Room) configure() {
-	r.WriteFile(".asoundrc", "pcm.!default { type pulse }\n")
+	r.WriteFile(".asoundrc", defaultDevice)
 	// With the source named, and streams never rescued, a missing microphone is
 	// an error and not a silent move to the speaker's monitor.
 	r.WriteFile(".config/pulse/client.conf", "default-server = unix:"+r.socket()+
