@@ -148,7 +148,7 @@ func machineKeys() []Key {
 			field(func(s *Settings) *string { return &s.InputDevice }, text())},
 		{"output_device", Call, "", "The speaker, likewise.",
 			field(func(s *Settings) *string { return &s.OutputDevice }, text())},
-		{"player", Call, "", "A command to play speech through, in place of PortAudio.",
+		{"player", Call, "", "A command to play speech through, in place of PortAudio. It gets a WAV on standard input, or its path in place of `{file}`.",
 			field(func(s *Settings) *[]string { return &s.Player }, command())},
 		{"models_dir", Call, "", "Where the models are. Empty is `~/.local/share/voice-mcp/models`.",
 			field(func(s *Settings) *string { return &s.ModelsDir }, modelsFolder())},
@@ -161,6 +161,8 @@ func agentKeys() []Key {
 	return []Key{
 		{"tools", Call, "default", "The MCP tools on offer, read when `serve` starts: their names, `default` for the usual six, or `all`.",
 			field(func(s *Settings) *[]string { return &s.Tools }, tools())},
+		{"call_limit", Call, "auto", "The seconds after which a call answers `Still listening.`, to stay under the client's own limit. `auto` goes by the client.",
+			field(func(s *Settings) *time.Duration { return &s.CallLimit }, orAuto(seconds(1, 7200)))},
 		{"paragraph_threshold", Call, "4", "`speak_text` speaks when `paragraph_count` is above this.",
 			field(func(s *Settings) *int { return &s.ParagraphThreshold }, whole(0, 1_000_000))},
 		{"code_line_threshold", Call, "100", "`speak_text` speaks when `new_code_lines` is above this.",
@@ -188,7 +190,7 @@ func remoteKeys() []Key {
 			field(func(s *Settings) *string { return &s.BridgeURL }, address())},
 		{"chat_url", Call, "http://127.0.0.1:11434/v1", "The OpenAI-compatible server that `chat` talks to. The default is Ollama's.",
 			field(func(s *Settings) *string { return &s.ChatURL }, address())},
-		{"chat_model", Call, "", "The model that `chat` asks for.",
+		{"chat_model", Call, "", "The model that `chat` asks for. Empty is the first that the server lists.",
 			field(func(s *Settings) *string { return &s.ChatModel }, text())},
 	}
 }

@@ -43,10 +43,11 @@ type Settings struct {
 	Shared       bool     `json:"shared"`
 
 	// Agents.
-	Tools              []string `json:"tools"`
-	ParagraphThreshold int      `json:"paragraph_threshold"`
-	CodeLineThreshold  int      `json:"code_line_threshold"`
-	HookFinished       string   `json:"hook_finished"` // "phrase", "message" or "off"
+	Tools              []string      `json:"tools"`
+	CallLimit          time.Duration `json:"call_limit"` // zero: by the client's name
+	ParagraphThreshold int           `json:"paragraph_threshold"`
+	CodeLineThreshold  int           `json:"code_line_threshold"`
+	HookFinished       string        `json:"hook_finished"` // "phrase", "message" or "off"
 
 	// Other machines.
 	OpenAIURL         string `json:"openai_url"`
