@@ -16,6 +16,7 @@ import (
 
 	"github.com/voice-mcp/voice-mcp/internal/config"
 	"github.com/voice-mcp/voice-mcp/internal/conversation"
+	"github.com/voice-mcp/voice-mcp/internal/keys"
 )
 
 // version is set by the linker: -ldflags "-X main.version=1.2.3".
@@ -141,5 +142,5 @@ func newCaller(cmd *cobra.Command, flagToKey map[string]string) (conversation.Ca
 		}
 	}
 	dir, _ := os.Getwd() // without one, no names bias the decoder
-	return conversation.Caller{Agent: rand.Text(), Dir: dir, Settings: settings}, loadErr
+	return conversation.Caller{Agent: rand.Text(), Dir: dir, Settings: settings, Keys: keys.FromEnvironment()}, loadErr
 }

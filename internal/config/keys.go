@@ -148,7 +148,7 @@ func machineKeys() []Key {
 			field(func(s *Settings) *string { return &s.InputDevice }, text())},
 		{"output_device", Call, "", "The speaker, likewise.",
 			field(func(s *Settings) *string { return &s.OutputDevice }, text())},
-		{"player", Call, "", "A command to play speech through, in place of PortAudio. It gets a WAV on standard input, or its path in place of `{file}`.",
+		{"player", Call, "", "A command to play speech through, in place of PortAudio. It gets a WAV file's path last or in place of `{file}`, or with `-` the WAV on standard input.",
 			field(func(s *Settings) *[]string { return &s.Player }, command())},
 		{"models_dir", Call, "", "Where the models are. Empty is `~/.local/share/voice-mcp/models`.",
 			field(func(s *Settings) *string { return &s.ModelsDir }, modelsFolder())},

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/voice-mcp/voice-mcp/internal/paths"
+	"github.com/voice-mcp/voice-mcp/models"
 )
 
 // absolute expands a leading ~ or $HOME, which no shell does in a file or a
@@ -40,7 +41,7 @@ func modelsFolder() format[string] {
 }
 
 func whisperModel() format[string] {
-	sizes := []string{"auto", "tiny", "base", "small", "medium", "large-v3", "large-v3-turbo", "tiny.en", "base.en", "small.en", "medium.en"}
+	sizes := append([]string{"auto"}, models.WhisperSizes()...)
 	return format[string]{choices: sizes, parse: func(w written) (string, error) {
 		name, err := w.text()
 		if err != nil {
