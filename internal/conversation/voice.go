@@ -75,6 +75,10 @@ type Speech struct {
 	UnlessSpokeWithin time.Duration `json:"unless_spoke_within,omitempty"`
 	// Detach returns Queued as soon as the message is received, before any check that needs a model.
 	Detach bool `json:"detach,omitempty"`
+	// Continues marks the next part of the caller's last message. It follows that
+	// message directly, is not counted against the queue's limits, and returns
+	// Queued at once. It is not spoken if the user has cut the message short.
+	Continues bool `json:"continues,omitempty"`
 }
 
 // Listening asks for one turn.
