@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/voice-mcp/voice-mcp/internal/config"
 	"github.com/voice-mcp/voice-mcp/internal/suggest"
 )
 
@@ -39,7 +40,7 @@ func CheckName(name string) error {
 		return nil
 	}
 	hint := ""
-	if nearest := suggest.Nearest(name, Names()); nearest != "" {
+	if nearest := suggest.Likely(name, Names()); nearest != "" {
 		hint = fmt.Sprintf(" (did you mean %s?)", nearest)
 	}
 	return fmt.Errorf("%w %q%s; the clients are %s", ErrUnknownClient, name, hint, strings.Join(Names(), ", "))
@@ -145,7 +146,7 @@ func (in *Installer) cline(olderFolder string) client {
 	const file = "cline_mcp_settings.json"
 	folder := filepath.Join(in.home, ".cline")
 	s := in.server("", "mcpServers", field{"timeout", 3600}) // the most that it accepts
-	s.approval = []field{{"autoApprove", []string{"listen", "listen_fixed", "speak", "converse", "list_voices", "set_language"}}}
+	s.approval = []field{{"autoApprove", config.AllTools()}}
 	return client{name: "cline", title: "Cline", command: "cline", folder: folder,
 		server: s.inOneOf(filepath.Join(folder, "data", "settings", file), filepath.Join(olderFolder, file))}
 }

@@ -145,9 +145,10 @@ func (s server) commandFields() []field {
 func (s server) merge(doc document, fields []field, overrule bool) error {
 	for _, f := range fields {
 		var err error
+		old := doc.Get(s.at(f.key)...)
 		if list, isList := f.value.([]string); isList {
 			err = include(doc, list, s.at(f.key)...)
-		} else if old := doc.Get(s.at(f.key)...); old == nil || overrule && old != f.value {
+		} else if old == nil || overrule && old != f.value {
 			err = doc.Set(f.value, s.at(f.key)...)
 		}
 		if err != nil {

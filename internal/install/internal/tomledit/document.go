@@ -25,6 +25,8 @@ type statement struct {
 	scope int      // how many names of path the enclosing table supplies
 	// Offsets into the text. Those of a header span only its key.
 	start, valueStart, end int
+	// lastStringEnd follows an array's last element if that is a string, and is zero otherwise.
+	lastStringEnd int
 
 	isHeader      bool
 	isInlineTable bool
@@ -76,6 +78,11 @@ func (d *Document) notePair(node *unstable.Node, table []string, inInlineTable b
 		isInlineTable: node.Value().Kind == unstable.InlineTable,
 		inInlineTable: inInlineTable,
 	}
+	for elements := node.Value().Children(); elements.Next(); {
+		if last := elements.Node(); elements.IsLast() && last.Kind == unstable.String {
+			pair.lastStringEnd = int(last.Raw.Offset + last.Raw.Length)
+		}
+	}
 	d.statements = append(d.statements, pair)
 	if pair.isInlineTable {
 		for children := node.Value().Children(); children.Next(); {
@@ -116,13 +123,14 @@ func (d *Document) Set(value any, path ...string) error {
 	if err != nil {
 		return err
 	}
-	if old, ok := d.last(func(s statement) bool { return !s.isHeader && slices.Equal(s.path, path) }); ok {
+	if old, ok := d.pairAt(path); ok {
 		return d.splice(old.valueStart, old.end, written)
 	}
 	table := path[:len(path)-1]
 	pair := func(scope int) string { return strings.Join(path[scope:], ".") + " = " + written }
 
-	if sibling, ok := d.last(func(s statement) bool { return s.scope <= len(table) && hasPrefix(s.path, table) && !s.opens(table) }); ok {
+	isSibling := func(s statement) bool { return s.scope <= len(table) && hasPrefix(s.path, table) && !s.opens(table) }
+	if sibling, ok := d.last(isSibling); ok {
 		if sibling.inInlineTable {
 			return d.splice(sibling.end, sibling.end, ", "+pair(sibling.scope))
 		}
@@ -135,20 +143,35 @@ func (d *Document) Set(value any, path ...string) error {
 	return d.appendLines("[" + strings.Join(table, ".") + "]" + d.newline() + pair(len(table)))
 }
 
-// Append adds value to the array at path, which it makes if need be.
+// Append adds value to the array at path, which it makes if need be. Unless the
+// array ends in a string, the value goes first.
 func (d *Document) Append(value any, path ...string) error {
-	old := d.Get(path...)
-	list, isList := old.([]any)
-	if old != nil && !isList {
+	if d.Get(path...) == nil {
+		return d.Set([]any{value}, path...)
+	}
+	list, isList := d.Get(path...).([]any)
+	array, isPair := d.pairAt(path)
+	if !isList || !isPair {
 		return fmt.Errorf("%q is not a list", strings.Join(path, "."))
 	}
-	return d.Set(append(list, value), path...)
+	written, err := format(value)
+	switch {
+	case err != nil:
+		return err
+	case array.lastStringEnd > 0:
+		return d.splice(array.lastStringEnd, array.lastStringEnd, ", "+written)
+	case len(list) > 0:
+		written += ", "
+	}
+	return d.splice(array.valueStart+1, array.valueStart+1, written)
 }
 
 // Delete removes the value or table at path. Comments on lines of their own stay.
 func (d *Document) Delete(path ...string) error {
+	// An inline table takes its own keys with it.
+	isOutermost := func(s statement) bool { return hasPrefix(s.path, path) && (s.scope < len(path) || !s.inInlineTable) }
 	for {
-		found, ok := d.last(func(s statement) bool { return hasPrefix(s.path, path) && (s.isHeader || s.scope < len(path) || !s.inInlineTable) })
+		found, ok := d.last(isOutermost)
 		if !ok {
 			return nil
 		}
@@ -161,6 +184,10 @@ func (d *Document) Delete(path ...string) error {
 
 // opens reports whether s is an inline table that holds table, or is it.
 func (s statement) opens(table []string) bool { return s.isInlineTable && hasPrefix(table, s.path) }
+
+func (d *Document) pairAt(path []string) (statement, bool) {
+	return d.last(func(s statement) bool { return !s.isHeader && slices.Equal(s.path, path) })
+}
 
 func (d *Document) last(matches func(statement) bool) (statement, bool) {
 	for _, s := range slices.Backward(d.statements) {
