@@ -38,7 +38,6 @@ install_prefix() {
 }
 
 # Downloads outlive the checkout, so that a fresh clone builds quickly.
-# shellcheck disable=SC2034
 cache=$(absolute "${BUILD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/voice-mcp-build}")
 
 # cached FOLDER COMMAND... fills FOLDER once, by calling COMMAND with a scratch

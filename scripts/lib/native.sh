@@ -108,7 +108,8 @@ use_own_whisper() {
 # The flags do not mention the checkout, so Go's cache serves every clone.
 export_go_flags() {
 	export CGO_ENABLED=1 GOFLAGS="${GOFLAGS:-$(go env GOFLAGS)} -trimpath"
-	# The old kind of rpath also serves the libraries' own dependencies.
+	# The old kind of rpath also serves the libraries' own dependencies. Without it,
+	# PortAudio brings in the system's libstdc++, which is too old for conda-forge's libraries.
 	[ "$os" = Linux ] && export CGO_LDFLAGS="${CGO_LDFLAGS:-} -Wl,--disable-new-dtags"
 	[ -n "$whisper_lib" ] || return 0
 	cached "$cache/empty-backends" make_empty_backends
@@ -134,7 +135,11 @@ make_empty_backends() {
 
 # export_run_environment is for go test and go run, whose programs have no lib folder beside them.
 export_run_environment() {
-	[ -z "$whisper_lib" ] || GOFLAGS="$GOFLAGS '-ldflags=-r \"$whisper_lib\"'"
+	local rpath=$native/lib
+	if [ -n "${WHISPER_PREFIX:-}" ]; then
+		if [ "$os" = Darwin ]; then rpath=$whisper_lib; else rpath=$whisper_lib:$rpath; fi
+	fi
+	GOFLAGS="$GOFLAGS '-ldflags=-r \"$rpath\"'"
 	export VOICE_ONNXRUNTIME=$onnxruntime
 	export VOICE_MODELS_DIR=${VOICE_MODELS_DIR:-$cache/models}
 }
