@@ -65,8 +65,10 @@ type Conversation struct {
 
 var _ Voice = (*Conversation)(nil)
 
-// ErrClosed is the answer to a call that comes after Close or Drain.
+// ErrClosed is the answer to a call that comes after Close or Drain. Nothing of it was done.
 var ErrClosed = errors.New("voice-mcp is shutting down; call again")
+
+var errCutShort = errors.New("voice-mcp was shut down while it was listening; call again")
 
 // releaseLimit bounds the wait for a device that has been told to close.
 const releaseLimit = 250 * time.Millisecond
@@ -216,7 +218,7 @@ func (c *Conversation) Shutdown(ctx context.Context) {
 	c.update(func() {
 		c.draining = true
 		for _, l := range slices.Clone(c.listeners) {
-			c.finish(l, Result{}, ErrClosed)
+			c.finish(l, Result{}, errCutShort)
 		}
 		c.closeMicrophone()
 	})

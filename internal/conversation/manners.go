@@ -81,7 +81,7 @@ func (c *Conversation) objection(m *message, a *agent) refusal {
 		return refusedJustSpoke
 	case kind == KindStatus && c.within(manners.StatusInterval, *c.lastStatus(m, a)):
 		return refusedThrottled
-	case limited && manners.SkipRepeats && c.repeats(m):
+	case limited && manners.SkipRepeats && !m.speech.Detach && c.repeats(m):
 		return refusedRepeat
 	case limited && manners.RateLimit > 0 && len(*c.rate(m)) >= manners.RateLimit:
 		return refusedRate
@@ -143,7 +143,7 @@ func (c *Conversation) full(m *message) bool {
 // active reports whether a project is speaking or listening, or was within the span.
 func (c *Conversation) active(project string, span time.Duration) bool {
 	for m := range c.messages {
-		if m.caller.Project == project {
+		if m.caller.Project == project && !m.speech.Detach {
 			return true
 		}
 	}

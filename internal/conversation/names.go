@@ -38,7 +38,7 @@ func (c *Conversation) addressee(turn string) *listener {
 // Case, spaces and punctuation are ignored, so "Voice MCP, ..." names voice-mcp.
 func openingName(turn, name string) int {
 	want := strings.Join(wordsOf(name), "")
-	said := wordsOf(turn)
+	said := wordsOf(turn[:min(len(turn), 4*len(name)+32)])
 	greeted := len(said) > 0 && slices.Contains([]string{"hey", "hi", "ok", "okay"}, said[0])
 	if want != "" && (spells(said, want) || greeted && spells(said[1:], want)) {
 		return len(want)

@@ -48,10 +48,7 @@ func (c *Conversation) start(m *message) {
 
 // render starts synthesis, unless it is under way with the right name in front.
 func (c *Conversation) render(m *message) {
-	intro := ""
-	if c.display.known && c.display.voice != m.caller.Project && !m.announcement {
-		intro = m.caller.Project
-	}
+	intro := c.intro(m)
 	if m.take != nil && m.take.intro == intro {
 		return
 	}
@@ -59,6 +56,15 @@ func (c *Conversation) render(m *message) {
 	ctx, cancel := context.WithCancel(context.Background())
 	m.take = &take{intro: intro, cancel: cancel, cue: make(chan struct{})}
 	go c.perform(ctx, m, m.take, m.utterance)
+}
+
+// intro is the project's name when the speaker changes, unless the text opens with it.
+func (c *Conversation) intro(m *message) string {
+	project := m.caller.Project
+	if !c.display.known || c.display.voice == project || openingName(m.text, project) > 0 {
+		return ""
+	}
+	return project
 }
 
 // tendPlayback cues the playing message, and renders the next one ahead of its turn.
@@ -138,7 +144,7 @@ func (c *Conversation) cutPlayback(why cut) {
 
 func (c *Conversation) playbackEnded(m *message, played Played, err error) {
 	c.playing = nil
-	if m.sounded {
+	if m.sounded && !m.speech.Detach {
 		c.recent.activity[m.caller.Project] = c.now
 	}
 	if c.hold.speaking {

@@ -73,7 +73,9 @@ type Speech struct {
 	// UnlessSpokeWithin drops the message when the caller's project has spoken,
 	// is speaking or has listened within this time. Hooks use it.
 	UnlessSpokeWithin time.Duration `json:"unless_spoke_within,omitempty"`
-	// Detach returns Queued as soon as the message is received, before any check that needs a model.
+	// Detach returns Queued as soon as the message is received, before any check
+	// that needs a model. It is for hooks, which weed out their own duplicates: the
+	// message is never a repeat, and does not count for UnlessSpokeWithin.
 	Detach bool `json:"detach,omitempty"`
 	// Continues marks the next part of the caller's last message. It follows that
 	// message directly, is not counted against the queue's limits, and returns
