@@ -22,10 +22,10 @@ type agent struct {
 	seen       time.Time
 	lastTurn   time.Time
 	lastStatus time.Time
-	// lastSaid is its latest message that was heard to the end since its last turn.
-	lastSaid string
-	// cutOff says that the user cut its last message, so that further parts are not wanted.
-	cutOff bool
+	// heardSoFar holds the parts of its latest message that have played to their end.
+	heardSoFar string
+	// cutOff is why further parts of that message are not wanted, if they are not.
+	cutOff refusal
 
 	// What its next call will be told.
 	words  []words

@@ -175,11 +175,12 @@ func (c *Conversation) Stop(context.Context) error {
 	return nil
 }
 
-// Leave implements Voice. The agent's accepted speech is still said.
+// Leave implements Voice. The agent's accepted speech is still said, unless it came in parts.
 func (c *Conversation) Leave(ctx context.Context, agent string) error {
 	var closing <-chan struct{}
 	c.update(func() {
 		c.release(agent)
+		c.dropParts(agent)
 		delete(c.agents, agent)
 		if c.mic != nil && c.mic.closing {
 			closing = c.mic.closed

@@ -28,6 +28,9 @@ type listener struct {
 	// result gathers the later lines of its answer.
 	result Result
 
+	// brokenInto says that the user cut a message which its agent sent by Speak.
+	brokenInto bool
+
 	// contended says that others wanted the microphone too, so the user must be told who has it.
 	contended bool
 	// invited says that it has been prompted, now or on an earlier spell on the floor.
@@ -180,6 +183,11 @@ func (c *Conversation) finish(l *listener, result Result, err error) {
 	if q := l.question; q != nil && !q.announcement && !q.sounded {
 		l.result.NotSpoken = "listening ended first"
 		if result.Outcome == UserSaid {
+			l.result.NotSpoken = reasonUserFirst
+		}
+	}
+	if l.brokenInto && l.result.HeardUpTo == "" {
+		if l.result.HeardUpTo = l.agent.heardSoFar; l.agent.heardSoFar == "" {
 			l.result.NotSpoken = reasonUserFirst
 		}
 	}

@@ -48,7 +48,8 @@ func (c *Conversation) admit(m *message) {
 		a = &agent{} // Nothing is kept for a caller that does not wait for answers.
 	}
 	if !m.speech.Continues {
-		a.cutOff = false
+		a.cutOff = refusal{}
+		a.heardSoFar = ""
 	}
 	if why := c.objection(m, a); why != (refusal{}) {
 		c.refuse(m, why)
@@ -73,8 +74,8 @@ func (c *Conversation) objection(m *message, a *agent) refusal {
 		return refusedKind
 	case m.text == "":
 		return refusedEmpty
-	case a.cutOff:
-		return refusedUserFirst
+	case a.cutOff != refusal{}:
+		return a.cutOff
 	case kind != KindAlert && !c.live(m, a) && manners.QuietHours.Contains(c.now):
 		return refusedQuiet
 	case m.speech.UnlessSpokeWithin > 0 && c.active(m.caller.Project, m.speech.UnlessSpokeWithin):

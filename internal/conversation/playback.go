@@ -3,6 +3,7 @@ package conversation
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 )
 
@@ -130,6 +131,9 @@ func (c *Conversation) perform(ctx context.Context, m *message, t *take, utteran
 
 func (c *Conversation) soundBegan(m *message) {
 	m.sounded = true
+	if a := c.agents[m.caller.Agent]; a != nil && !m.speech.Continues {
+		a.heardSoFar = ""
+	}
 	c.display.introduce(m.caller.Project)
 	c.caption(m.caller.Project, false, m.text)
 }
@@ -161,7 +165,7 @@ func (c *Conversation) playbackEnded(m *message, played Played, err error) {
 		c.playbackCut(m, played)
 	default:
 		if a := c.agents[m.caller.Agent]; a != nil && !m.announcement {
-			a.lastSaid = m.text
+			a.heardSoFar = joinParts(a.heardSoFar, m.text)
 		}
 		c.display.lastSpeaker = spoke{agent: m.caller.Agent, at: c.now, asking: !m.news() && !m.announcement}
 		c.conclude(m, Result{Outcome: Spoken, Notes: played.Notes}, nil)
@@ -184,11 +188,14 @@ func (c *Conversation) playbackCut(m *message, played Played) {
 		c.refuse(m, cmp.Or(m.refusal, refusedCancelled))
 	default:
 		if l != nil && m.cut == byUser && m.listener == nil {
-			l.result.HeardUpTo = cmp.Or(played.HeardUpTo, l.agent.lastSaid)
+			l.agent.heardSoFar = joinParts(l.agent.heardSoFar, played.HeardUpTo)
+			l.brokenInto = true
 		}
 		c.conclude(m, Result{Outcome: Interrupted, HeardUpTo: played.HeardUpTo, Notes: played.Notes}, nil)
 	}
 }
+
+func joinParts(heard, next string) string { return strings.TrimSpace(heard + " " + next) }
 
 func later(a, b time.Time) time.Time {
 	if a.After(b) {

@@ -110,10 +110,10 @@ func (c *Conversation) withdraw(m *message, why refusal) {
 
 // endSpeech cuts what is playing and empties the queue.
 func (c *Conversation) endSpeech(why refusal) {
+	for _, a := range c.agents {
+		a.cutOff = why
+	}
 	for _, m := range slices.Collect(c.messages) {
-		if a := c.agents[m.caller.Agent]; a != nil {
-			a.cutOff = true
-		}
 		c.withdraw(m, why)
 	}
 }
@@ -123,13 +123,26 @@ func (c *Conversation) dropReplies(l *listener) {
 	for _, m := range slices.Clone(c.queue) {
 		if m.caller.Agent == l.caller.Agent && m.speech.Kind == KindReply && m != l.question {
 			c.withdraw(m, refusedUserFirst)
-			l.result.NotSpoken = reasonUserFirst
-			if l.result.HeardUpTo == "" {
-				l.result.HeardUpTo = l.agent.lastSaid
+			if m.speech.Continues {
+				l.brokenInto = true
+			} else {
+				l.result.NotSpoken = reasonUserFirst
 			}
 		}
 	}
-	l.agent.cutOff = true
+	l.agent.cutOff = refusedUserFirst
+}
+
+// dropParts ends a message that an agent was still sending in parts when it left.
+func (c *Conversation) dropParts(agent string) {
+	own := slices.DeleteFunc(slices.Collect(c.messages), func(m *message) bool {
+		return m.caller.Agent != agent || m.speech.Kind != KindReply
+	})
+	if slices.ContainsFunc(own, func(m *message) bool { return m.speech.Continues }) {
+		for _, m := range own {
+			c.withdraw(m, refusedCancelled)
+		}
+	}
 }
 
 func (c *Conversation) dropStale() {

@@ -53,7 +53,7 @@ func (c *Conversation) handOver(l *listener) {
 	}
 	l.agent.lastTurn = c.now
 	c.finish(l, l.agent.takeWords(c.fresh), nil)
-	l.agent.lastSaid = ""
+	l.agent.heardSoFar = ""
 }
 
 func (c *Conversation) timeOut(l *listener) {
