@@ -21,6 +21,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -173,7 +174,19 @@ func (e missingError) Error() string {
 	if e.state == Damaged {
 		problem = "is damaged in"
 	}
-	return fmt.Sprintf("the model %s %s %s; run `%s`", e.model.name, problem, e.folder, e.model.command())
+	return fmt.Sprintf("the model %s %s %s; run `%s`%s", e.model.name, problem, e.folder, e.model.command(), whereabouts())
+}
+
+// whereabouts locates a program that cannot be run by name, such as one in a client's bundle.
+func whereabouts() string {
+	program, err := os.Executable()
+	if err != nil || filepath.Base(program) != "voice-mcp" {
+		return ""
+	}
+	if _, err := exec.LookPath("voice-mcp"); err == nil {
+		return ""
+	}
+	return " (the program is " + program + ")"
 }
 
 func (missingError) Unwrap() error { return ErrMissing }
