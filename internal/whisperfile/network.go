@@ -16,16 +16,20 @@ const (
 	Tokens = "tokens"
 	Scored = "scored"
 	Logits = "logits"
-	// CrossBias is [1, heads, n, audio positions], added to the cross-attention's scores.
-	CrossBias = "cross_bias"
 )
 
 // CacheNames lists one of the caches "cross", "past" and "present": each decoder
 // layer's keys and then its values, all [1, heads, positions, HeadWidth].
-func CacheNames(cache string, layers int) []string {
-	names := make([]string, 2*layers)
+func CacheNames(cache string, layers int) []string { return numbered(cache, 2*layers) }
+
+// BiasNames lists the decoder's inputs that are added to each layer's
+// cross-attention scores, all [1, heads, n, audio positions].
+func BiasNames(layers int) []string { return numbered("cross_bias", layers) }
+
+func numbered(prefix string, count int) []string {
+	names := make([]string, count)
 	for i := range names {
-		names[i] = fmt.Sprint(cache, i)
+		names[i] = fmt.Sprint(prefix, i)
 	}
 	return names
 }
@@ -81,7 +85,7 @@ func writeDecoder(w *bufio.Writer, model *checkpoint) error {
 		x = n.op("Add", of(x, n.linear(attended, layer+"self_attn.out_proj")))
 
 		query := n.linear(n.norm(x, layer+"encoder_attn_layer_norm"), layer+"encoder_attn.q_proj")
-		attended = n.op("MultiHeadAttention", of(query, cross[k], cross[v], "", "", n.input(fmt.Sprint(CrossBias, i), onnxFloat32)), heads)
+		attended = n.op("MultiHeadAttention", of(query, cross[k], cross[v], "", "", n.input(BiasNames(layers)[i], onnxFloat32)), heads)
 		x = n.op("Add", of(x, n.linear(attended, layer+"encoder_attn.out_proj")))
 		x = n.op("Add", of(x, n.linear(n.expand(x, layer), layer+"fc2")))
 	}
