@@ -73,7 +73,9 @@ func Start() (version string, err error) {
 
 // Spec describes a session.
 type Spec struct {
-	Path            string
+	Path string
+	// Data, if set, is the model itself, and Path only names it in errors.
+	Data            []byte
 	Inputs, Outputs []string
 	Threads         int
 	// Tune, if set, adjusts the options before the session is made.
@@ -109,7 +111,12 @@ func Open(spec Spec) (*Session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set session options: %w", err)
 	}
-	session, err := ort.NewDynamicAdvancedSession(spec.Path, spec.Inputs, spec.Outputs, options)
+	var session *ort.DynamicAdvancedSession
+	if spec.Data != nil {
+		session, err = ort.NewDynamicAdvancedSessionWithONNXData(spec.Data, spec.Inputs, spec.Outputs, options)
+	} else {
+		session, err = ort.NewDynamicAdvancedSession(spec.Path, spec.Inputs, spec.Outputs, options)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("load %s: %s; run `voice-mcp setup-models` to replace it", spec.Path, strings.TrimSpace(err.Error()))
 	}
