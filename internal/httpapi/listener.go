@@ -25,8 +25,9 @@ var ErrAddress = errors.New("write PORT or HOST:PORT, such as 8880 or 0.0.0.0:88
 
 // Listener is a bound port. Whatever it serves sits behind the guard.
 type Listener struct {
-	socket net.Listener
-	name   string // the host, as the user wrote it
+	socket   net.Listener
+	name     string // the host, as the user wrote it
+	loopback bool
 }
 
 // Listen binds "PORT", ":PORT" or "HOST:PORT". Without a host it binds the
@@ -46,14 +47,14 @@ func Listen(address string) (*Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address or port", err)
 	}
-	return &Listener{socket: socket, name: host}, nil
+	return &Listener{socket: socket, name: host, loopback: socket.Addr().(*net.TCPAddr).IP.IsLoopback()}, nil
 }
 
 // URL is where the listener is bound, such as "http://127.0.0.1:8880".
 func (l *Listener) URL() string { return "http://" + l.socket.Addr().String() }
 
 // Loopback reports whether only this machine can connect.
-func (l *Listener) Loopback() bool { return l.socket.Addr().(*net.TCPAddr).IP.IsLoopback() }
+func (l *Listener) Loopback() bool { return l.loopback }
 
 // Close frees the port of a listener that will not be served.
 func (l *Listener) Close() error { return l.socket.Close() }
