@@ -77,6 +77,7 @@ type installer struct {
 	client    *fetch.Client
 	freeSpace func(path string) (int64, error)
 	failures  []error
+	remedies  []string
 }
 
 func newInstaller(folder Folder, options SetupOptions) *installer {
@@ -119,7 +120,10 @@ func (in *installer) run(ctx context.Context, wanted []model) error {
 		return fmt.Errorf("interrupted (%w); run the same command again to resume", ctx.Err())
 	}
 	_ = os.Remove(in.folder.path(partialPath)) // stays if it holds a download to resume
-	return errors.Join(in.failures...)
+	if len(in.failures) > 0 {
+		return fmt.Errorf("%w\n%s", errors.Join(in.failures...), strings.Join(in.remedies, "\n"))
+	}
+	return nil
 }
 
 func unique(all []model) []model {
@@ -180,5 +184,8 @@ func (in *installer) fail(ctx context.Context, m model, err error) {
 	case m.open && errors.Is(err, fetch.ErrNotFound):
 		remedy = "Check the voice's name at huggingface.co/rhasspy/piper-voices."
 	}
-	in.failures = append(in.failures, fmt.Errorf("install %s: %w\n%s", m.name, err, remedy))
+	in.failures = append(in.failures, fmt.Errorf("install %s: %w", m.name, err))
+	if !slices.Contains(in.remedies, remedy) {
+		in.remedies = append(in.remedies, remedy)
+	}
 }
