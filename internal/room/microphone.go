@@ -12,7 +12,7 @@ import (
 func (r *Room) MicOpen() bool {
 	r.t.Helper()
 	// The room's own ear is always the first recorder.
-	return strings.Contains(r.pactl("list", "short", "source-outputs"), "\n")
+	return strings.Count(r.pactl("list", "short", "source-outputs"), "protocol-native") > 1
 }
 
 // WaitMic waits until the microphone is open or closed, and returns when it saw that.
@@ -39,6 +39,8 @@ func (r *Room) Replug() {
 	// A pipe has no clock of its own, so it neither drifts from the speaker nor runs dry.
 	path := filepath.Join(r.Home, "microphone.pipe")
 	module := r.pactl("load-module", "module-pipe-source", "source_name=microphone", "file="+path, "format=float32le", "channels=1", fmt.Sprint("rate=", Rate))
+	// PulseAudio reads the pipe only while something records, and sound must not pile up in between.
+	r.pactl("load-module", "module-remap-source", "source_name=drain", "master=microphone")
 	pipe, err := os.OpenFile(path, os.O_WRONLY, 0)
 	r.check(err)
 	r.mixer.connect(pipe)

@@ -73,6 +73,16 @@ func TestMicrophoneHearsTheUserAtTheChosenLevel(t *testing.T) {
 	}
 }
 
+func TestSoundBeforeTheMicrophoneOpensIsGone(t *testing.T) {
+	r := New(t)
+	r.Say(tone(300, 1200*time.Millisecond), Normal) // more than a pipe holds
+	r.Play(Silence(300 * time.Millisecond)).Wait()
+	_, heard := record(t, r)
+	if level := voicedLevel(r, heard); math.Abs(level-DefaultNoise) > 1 {
+		t.Errorf("heard %.1f dBFS, want only the noise floor", level)
+	}
+}
+
 func TestEarTellsTheTonesApart(t *testing.T) {
 	r := New(t)
 	start := time.Now()
