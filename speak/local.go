@@ -208,7 +208,7 @@ func splitRuns(phonemes string) []string {
 
 // pauseAfter is the silence to put back after a trimmed chunk.
 func pauseAfter(end phrase.Break, speed float64) time.Duration {
-	pauses := [...]time.Duration{phrase.Weak: 0, phrase.Clause: 140 * time.Millisecond, phrase.Sentence: 320 * time.Millisecond}
+	pauses := [...]time.Duration{phrase.Weak: 0, phrase.Conjunction: 40 * time.Millisecond, phrase.Clause: 140 * time.Millisecond, phrase.Sentence: 320 * time.Millisecond}
 	return time.Duration(float64(pauses[end]) / speed)
 }
 

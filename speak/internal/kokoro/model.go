@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 
 	ort "github.com/yalue/onnxruntime_go"
@@ -17,6 +19,8 @@ const (
 	Rate = 24000
 	// MaxPhonemes is the most that one run takes.
 	MaxPhonemes = 510
+
+	outputName = "waveform"
 )
 
 // Model is the loaded network.
@@ -24,10 +28,25 @@ type Model struct{ session *onnx.Session }
 
 // Open loads the model file.
 func Open(path string) (*Model, error) {
+	defer debug.FreeOSMemory() // two copies of the file, which an idle program would keep for minutes
+	published, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("read Kokoro: %w", err)
+	}
+	rewritten, err := rewrite(published)
+	if err != nil {
+		return nil, fmt.Errorf("load %s: %w; run `voice-mcp setup-models` to replace it", path, err)
+	}
+	debug.FreeOSMemory()
+	return open(path, rewritten)
+}
+
+func open(path string, model []byte) (*Model, error) {
 	session, err := onnx.Open(onnx.Spec{
 		Path:    path,
+		Data:    model,
 		Inputs:  []string{"input_ids", "style", "speed"},
-		Outputs: []string{"waveform"},
+		Outputs: []string{outputName},
 		Threads: onnx.Threads(),
 	})
 	if err != nil {

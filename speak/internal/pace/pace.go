@@ -83,7 +83,7 @@ func (p Pace) Next(steps []Step, now Moment) int {
 	plan := newPlan(p, steps, now.Speed)
 	// Where speech cannot be made as fast as it is heard, pauses are certain, and
 	// belong between clauses.
-	if p.Cost == 0 || plan.cost >= 1 {
+	if p.Cost == 0 || p.Cost >= 1 {
 		return plan.clause()
 	}
 	budget := now.Ahead + longestPause

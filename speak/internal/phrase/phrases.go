@@ -10,8 +10,10 @@ type Break int
 
 // The breaks, from the weakest.
 const (
-	// Weak lies between two phrases of a clause, as before "to" or "because".
+	// Weak lies between two phrases of a clause, as before "to" or "the".
 	Weak Break = iota
+	// Conjunction lies between two clauses that no comma parts, as before "because".
+	Conjunction
 	// Clause lies at a comma or its like.
 	Clause
 	// Sentence lies at the end.
@@ -40,6 +42,9 @@ func Split(sentence, language string, reading func(text string) string) []Phrase
 			end = Weak
 			if i-from < longestRun && !words.parts(tokens[from:i], tokens[i:]) {
 				continue
+			}
+			if has(words.conjunctions, tokens[i]) {
+				end = Conjunction
 			}
 		}
 		before, after := strings.Join(tokens[max(from, i-3):i], ""), strings.Join(tokens[i:min(len(tokens), i+3)], "")
@@ -70,8 +75,8 @@ func letters(text string) string {
 
 // grammar holds a language's function words, each between spaces.
 type grammar struct {
-	// openers begin a phrase.
-	openers string
+	// conjunctions begin a clause, and openers any other phrase.
+	conjunctions, openers string
 	// leaners, like openers, lean on the next word, so no phrase ends with one.
 	leaners string
 	// closers end a phrase, in a language with postpositions.
@@ -88,50 +93,58 @@ func (g grammar) parts(before, after []string) bool {
 	if len(before) < 2 || len(after) < 2 || strings.ContainsRune(clauseEnds+sentenceEnds, lastMark(next)) {
 		return false
 	}
-	has := func(list, token string) bool { return strings.Contains(list, " "+bare(token)+" ") }
+	opens := func(token string) bool { return has(g.conjunctions, token) || has(g.openers, token) }
 	if has(g.closers, last) {
 		return !has(g.closers, next) && !has(g.leaners, next)
 	}
-	return (has(g.openers, next) || firstRune(next) == '(') && !has(g.openers, last) && !has(g.leaners, last)
+	return (opens(next) || firstRune(next) == '(') && !opens(last) && !has(g.leaners, last)
 }
+
+func has(list, token string) bool { return strings.Contains(list, " "+bare(token)+" ") }
 
 func grammarOf(language string) grammar {
 	switch language {
 	case "en":
 		return grammar{
-			openers: " and but or so because although though while when whenever where which who whether if unless until since that" +
+			conjunctions: " but because although though while when whenever whether if unless until ",
+			openers: " and or so where which who why how what since that" +
 				" before after to in on at for with without from into by about against across between through during under over inside" +
 				" within via as than instead is are was were has have had will would can could should must may might does did" +
 				" isn't aren't wasn't hasn't won't can't doesn't didn't the a an all every your my our their ",
 			leaners: " of not no never don't i you he she it we they me us this these those its his her some any each both be been being" +
-				" do am i'm i've i'll i'd it's we're we've we'll you're you'll there there's that's what how why very just also only" +
+				" do am i'm i've i'll i'd it's we're we've we'll you're you'll there there's that's very just also only" +
 				" still now such rather more less due going able want need used according ",
 		}
 	case "es":
 		return grammar{
-			openers: " y e o pero porque aunque cuando mientras donde que si en con sin para por desde hasta sobre entre antes después es son está están fue ha han el la los las un una ",
-			leaners: " de del a al no se me te le les lo nos he hemos su sus mi tu este esta estos estas todo todos todas muy más ya así ",
+			conjunctions: " pero porque aunque cuando mientras ",
+			openers:      " y e o donde que si en con sin para por desde hasta sobre entre antes después es son está están fue ha han el la los las un una ",
+			leaners:      " de del a al no se me te le les lo nos he hemos su sus mi tu este esta estos estas todo todos todas muy más ya así ",
 		}
 	case "fr":
 		return grammar{
-			openers: " et ou mais parce car quand lorsque pendant où que qui si dans avec sans pour par depuis sur entre avant après est sont a ont le la les un une ",
-			leaners: " de du des à au aux en y ne pas se me te je il elle nous vous ils elles on ce cette ces son sa ses mon votre tous toutes très plus j'ai c'est qu'il ",
+			conjunctions: " mais parce car quand lorsque ",
+			openers:      " et ou pendant où que qui si dans avec sans pour par depuis sur entre avant après est sont a ont le la les un une ",
+			leaners:      " de du des à au aux en y ne pas se me te je il elle nous vous ils elles on ce cette ces son sa ses mon votre tous toutes très plus j'ai c'est qu'il ",
 		}
 	case "it":
 		return grammar{
-			openers: " e ed o ma perché quando mentre dove che se in nel nella con senza per da su sul tra prima dopo è sono ha hanno il lo la i gli le un una ",
-			leaners: " di del della dei delle a al alla non si mi ti ci ho abbiamo suo sua mio tuo questo questa tutti tutte molto più ",
+			conjunctions: " ma perché quando mentre ",
+			openers:      " e ed o dove che se in nel nella con senza per da su sul tra prima dopo è sono ha hanno il lo la i gli le un una ",
+			leaners:      " di del della dei delle a al alla non si mi ti ci ho abbiamo suo sua mio tuo questo questa tutti tutte molto più ",
 		}
 	case "pt":
 		return grammar{
-			openers: " e ou mas porque embora quando enquanto onde que se em no na nos nas com sem para por desde até sobre entre antes depois é são está estão foi o a os as um uma ",
-			leaners: " de do da dos das ao não me te eu você seu sua meu este esta esse essa todos todas muito mais já ",
+			conjunctions: " mas porque embora quando enquanto ",
+			openers:      " e ou onde que se em no na nos nas com sem para por desde até sobre entre antes depois é são está estão foi o a os as um uma ",
+			leaners:      " de do da dos das ao não me te eu você seu sua meu este esta esse essa todos todas muito mais já ",
 		}
 	case "hi":
 		return grammar{
-			openers: " और या लेकिन क्योंकि जब अगर ताकि कि जो ",
-			leaners: " है हैं था थी थे के की का भी ही नहीं ",
-			closers: " में से को पर ने लिए बाद साथ ",
+			conjunctions: " लेकिन क्योंकि जब अगर ताकि ",
+			openers:      " और या कि जो ",
+			leaners:      " है हैं था थी थे के की का भी ही नहीं ",
+			closers:      " में से को पर ने लिए बाद साथ ",
 		}
 	}
 	return grammar{}
