@@ -124,8 +124,12 @@ func (in *Installer) opencode() client {
 	folder := filepath.Join(in.xdgConfig(), "opencode")
 	s := in.server("", "mcp", field{"type", "local"}, field{"timeout", callLimitSeconds * 1000})
 	s.commandIsList = true
+	note := ""
+	if !exists(filepath.Join(folder, "node_modules")) {
+		note = "With any plugin, opencode waits for a download of its own when it starts. If it has no network, install again with --no-hooks."
+	}
 	return client{
-		name: "opencode", title: "opencode", command: "opencode", folder: folder,
+		name: "opencode", title: "opencode", command: "opencode", folder: folder, hooksNote: note,
 		server:       s.inOneOf(filepath.Join(folder, "opencode.json"), filepath.Join(folder, "opencode.jsonc")),
 		hooks:        opencodePart(filepath.Join(folder, "plugins", "voice-mcp.js"), in.program),
 		instructions: filepath.Join(folder, "AGENTS.md"),
