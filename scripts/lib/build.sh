@@ -22,7 +22,7 @@ build() {
 	[ -n "${WHISPER_PREFIX:-}" ] && [ "$os" = Linux ] && rpath=$rpath:$whisper_lib
 	[ -n "${VERSION:-}" ] && stamp="-X main.version=${VERSION#v}"
 	step "Building"
-	go build -ldflags "-s -r '$rpath' $stamp" -o "$stage/bin/voice-mcp" ./cmd/voice-mcp
+	go build -buildvcs=false -ldflags "-s -r '$rpath' $stamp" -o "$stage/bin/voice-mcp" ./cmd/voice-mcp
 	rm -rf "${stage:?}/lib"
 	stage_libraries "$stage/bin/voice-mcp" "$stage/lib/voice-mcp"
 	place "$stage" build
