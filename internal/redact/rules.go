@@ -78,7 +78,7 @@ var rules = []rule{
 var (
 	secretHints = []string{"pass", "pwd", "secret", "token", "credential", "auth", "key", "contraseña", "senha", "パスワード", "密码", "密碼", "비밀번호"}
 	scaledImage = lazy(`@\dx\.(?:png|jpe?g|webp|gif|svg)$`)
-	reference   = lazy(`^(?:\$\{?[A-Z_]+\}?|\$\{\{|<[\w -]+>|[.*…]+|[\w.]+\(\)?|(?:process\.env|os\.environ|os\.[Gg]etenv)\b.*)$`)
+	reference   = lazy(`^(?:\$\{?[A-Z_]+\}?|\$\{\{|<[A-Za-z_ -]+>?|[.*…]+|[\w.]+\(\)?|(?:process\.env|os\.environ|os\.[Gg]etenv)\b.*)$`)
 )
 
 // isAssignedSecret tells `password: hunter2` from "One note on the password: it expires".

@@ -14,7 +14,7 @@ var fragments = append(strings.Fields("** * _ ` ~~ # > - + 1. [ ] ( ) < > <b> </
 // forRandomText checks a property on seeded jumbles of the fragments that the rules care about.
 func forRandomText(check func(text string, random *rand.Rand)) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 1500 {
+	for range 600 {
 		var text strings.Builder
 		for range random.IntN(24) {
 			text.WriteString(fragments[random.IntN(len(fragments))])

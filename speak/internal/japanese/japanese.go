@@ -43,6 +43,7 @@ type token struct {
 	surface string
 	kana    string // empty if the dictionary has none
 	class   []string
+	offset  int // in bytes
 }
 
 func (t token) is(class ...string) bool {
@@ -89,11 +90,7 @@ func tokenise(text string) ([]token, error) {
 		if !strings.ContainsFunc(kana, isKana) {
 			kana = ""
 		}
-		tokens = append(tokens, token{found.Surface, kana, found.POS()})
-		// "1 2 3" is three numbers, so digits keep the space that follows them.
-		if end := found.Position + len(found.Surface); isDigits(found.Surface) && strings.HasPrefix(text[end:], " ") {
-			tokens[len(tokens)-1].class = []string{spacedNumber}
-		}
+		tokens = append(tokens, token{found.Surface, kana, found.POS(), found.Position})
 	}
 	return tokens, nil
 }

@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// spacedNumber is the class of digits that a space follows.
-const spacedNumber = "spaced number"
-
 const (
 	kanjiDigits = "〇一二三四五六七八九"
 	maxDigits   = 16 // up to 兆; longer runs are read digit by digit
@@ -43,7 +40,7 @@ func readNumber(previous token, tokens []token) (kana string, used int) {
 	default:
 		return "", 0
 	}
-	if rest := tokens[used:]; len(rest) > 1 && !tokens[used-1].is(spacedNumber) && rest[0].surface == "." && isDigits(rest[1].surface) {
+	if rest := tokens[used:]; len(rest) > 1 && rest[0].surface == "." && isDigits(rest[1].surface) && rest[1].offset == rest[0].offset+1 {
 		kana = withCounter(pick(digits == "0", "レー", kana), "テン") + oneByOne(rest[1].surface)
 		digits, used = "", used+2
 	}
@@ -52,7 +49,7 @@ func readNumber(previous token, tokens []token) (kana string, used int) {
 		return kana, pick(tokens[0].surface == "何", 0, used)
 	}
 	if counter == "ブンノ" && !startsWithNumber(tokens[used+length:]) {
-		counter, length = "フン", 1 // 5分の休憩, not the fraction 5分の1
+		return withCounter(kana, "フン") + "ノ", used + length // 5分の休憩, not the fraction 5分の1
 	}
 	return count(previous, digits, kana, counter, tokens[used].surface), used + length
 }

@@ -110,5 +110,11 @@ var compoundReadings = sync.OnceValue(func() map[rune]string {
 			learn(c.kanji[0], rest, found)
 		}
 	}
+	for _, c := range compounds {
+		if kana := []rune(c.kana); len(kana) == 4 { // nearly always two and two
+			learn(c.kanji[0], string(kana[:2]), true)
+			learn(c.kanji[1], string(kana[2:]), true)
+		}
+	}
 	return readings
 })

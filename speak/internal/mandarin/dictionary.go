@@ -2,6 +2,7 @@ package mandarin
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -57,6 +58,7 @@ func load(path string) (*dictionary, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	addLoneCharacters(entries)
 	for line := range strings.SplitSeq(corrections, ",") {
 		word, pinyin, _ := strings.Cut(strings.TrimSpace(line), " ")
 		chance := float32(correctionLogChance)
@@ -67,6 +69,27 @@ func load(path string) (*dictionary, error) {
 	}
 	traditional, err := opencc.New("tw2s")
 	return &dictionary{entries, traditional}, err
+}
+
+// addLoneCharacters gives a character that is listed only within words its reading in the commonest of them.
+func addLoneCharacters(entries map[string]entry) {
+	best := map[string]string{}
+	for text, e := range entries {
+		for _, r := range text {
+			character := string(r)
+			if _, listed := entries[character]; listed {
+				continue
+			}
+			rival, found := best[character]
+			if !found || cmp.Or(cmp.Compare(e.logChance, entries[rival].logChance), cmp.Compare(text, rival)) > 0 {
+				best[character] = text
+			}
+		}
+	}
+	for character, text := range best {
+		position := slices.Index(strings.Split(text, ""), character)
+		entries[character] = entry{strings.Fields(entries[text].pinyin)[position], entries[text].logChance - 1}
+	}
 }
 
 // readEntries streams {"word": ["pin yin", probability], …}, so that the file is never in memory whole.
@@ -86,7 +109,7 @@ func readEntries(r io.Reader) (map[string]entry, error) {
 		if err := decoder.Decode(&[2]any{&pinyin, &chance}); err != nil {
 			return nil, err
 		}
-		if word, _ := key.(string); len([]rune(word)) <= longestWord {
+		if word, _ := key.(string); len([]rune(word)) <= longestWord && len([]rune(word)) == strings.Count(pinyin, " ")+1 {
 			entries[word] = entry{pinyin, float32(math.Log(chance))}
 		}
 	}
