@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/longbridgeapp/opencc"
 )
 
 // longestWord is in characters. Longer entries are sayings, whose parts read the same.
@@ -24,8 +22,7 @@ type entry struct {
 }
 
 type dictionary struct {
-	entries     map[string]entry
-	traditional *opencc.OpenCC
+	entries map[string]entry
 }
 
 var loaded struct {
@@ -67,8 +64,7 @@ func load(path string) (*dictionary, error) {
 		}
 		entries[word] = entry{pinyin, chance}
 	}
-	traditional, err := opencc.New("tw2s")
-	return &dictionary{entries, traditional}, err
+	return &dictionary{entries}, nil
 }
 
 // addLoneCharacters gives a character that is listed only within words its reading in the commonest of them.

@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/voice-mcp/voice-mcp/internal/hanzi"
 )
 
 // placeholder is said for a character that has no reading: 某, "a certain".
@@ -64,9 +66,9 @@ func read(text, dictionaryPath string) ([]word, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err = d.traditional.Convert(norm.NFKC.String(text))
+	text, err = hanzi.Simplified(norm.NFKC.String(text))
 	if err != nil {
-		return nil, fmt.Errorf("convert Traditional characters: %w", err)
+		return nil, err
 	}
 	var words []word
 	for _, run := range runs().FindAllString(spellNumbers(text), -1) {

@@ -40,7 +40,7 @@ func TestReadings(t *testing.T) {
 		命令行 mìng lìng háng, 重构 chóng gòu, 调试 tiáo shì, 调用 diào yòng, 还钱 huán qián, 音乐 yīn yuè,
 		銀行 yín háng, 重構這個函數 chóng gòu zhè ge hán shù, 第42行 dì sì shí èr háng, 3 行代码 sān háng dài mǎ,
 		这样也行 zhè yàng yě xíng, 只改了它 zhǐ gǎi le tā, 跑得很快 pǎo de hěn kuài, 我得走 wǒ děi zǒu, 值为空 zhí wéi kōng,
-		不删 bù shān, 不卸载 bú xiè zài, 1个 yí gè, 第1个 dì yī gè, 1.5 yī diǎn wǔ`
+		什么 shén me, 看著 kàn zhe, 不删 bù shān, 不卸载 bú xiè zài, 1个 yí gè, 第1个 dì yī gè, 1.5 yī diǎn wǔ`
 	for row := range strings.SplitSeq(readings, ",") {
 		row = strings.TrimSpace(row)
 		split := strings.IndexFunc(row, func(r rune) bool { return r >= 'a' && r <= 'z' })

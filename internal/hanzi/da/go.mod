@@ -1,0 +1,3 @@
+module github.com/liuzl/da
+
+go 1.26.0
