@@ -70,8 +70,8 @@ func (d *Decoder) Close() {
 }
 
 // Transcribe chooses among the languages, or among all when there are none.
-// The prompt, which may depend on that choice, is text that the speech follows on from.
-func (d *Decoder) Transcribe(ctx context.Context, samples []float32, languages []string, prompt func(language string) string) (Result, error) {
+// The prompt is text that the speech follows on from.
+func (d *Decoder) Transcribe(ctx context.Context, samples []float32, languages []string, prompt string) (Result, error) {
 	var network Network
 	select {
 	case network = <-d.idle:
@@ -90,12 +90,12 @@ func (d *Decoder) Transcribe(ctx context.Context, samples []float32, languages [
 	}
 	result, err := attempt(ctx, network, samples, false, languages, prompt)
 	if err == nil && result.looped && result.NoSpeech < 0.5 {
-		return attempt(ctx, network, samples, true, []string{result.Language}, func(string) string { return "" })
+		return attempt(ctx, network, samples, true, []string{result.Language}, "")
 	}
 	return result, err
 }
 
-func attempt(ctx context.Context, network Network, samples []float32, full bool, languages []string, prompt func(string) string) (Result, error) {
+func attempt(ctx context.Context, network Network, samples []float32, full bool, languages []string, prompt string) (Result, error) {
 	window, err := network.Encode(ctx, samples, full)
 	if err != nil {
 		return Result{}, err
@@ -110,7 +110,7 @@ func attempt(ctx context.Context, network Network, samples []float32, full bool,
 	language := v.likeliest(logits, languages)
 
 	s := search{Vocabulary: v, window: window, positions: len(samples) / PositionSamples}
-	if err := s.run(ctx, s.opening(language, prompt(language))); err != nil {
+	if err := s.run(ctx, s.opening(language, prompt)); err != nil {
 		return Result{}, err
 	}
 	result := s.result()

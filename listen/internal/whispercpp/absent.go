@@ -11,8 +11,11 @@ import (
 // HasGPU is false in a build without whisper.cpp.
 func HasGPU() bool { return false }
 
-// Open says how to get a build that has whisper.cpp.
-func Open(string) (whisper.Network, error) {
-	return nil, errors.New("this build has no whisper.cpp; set listen_engine = \"onnx\" with one of Whisper's sizes, " +
+// Open fails as Available does.
+func Open(string) (whisper.Network, error) { return nil, Available() }
+
+// Available says how to get a build that has whisper.cpp.
+func Available() error {
+	return errors.New("this build has no whisper.cpp; set listen_engine = \"onnx\" with one of Whisper's sizes, " +
 		"or run `make install` again with conda on the PATH or with WHISPER_PREFIX naming your own build")
 }

@@ -38,6 +38,9 @@ import (
 // On a CPU the encoder sees the speech and margin more, and at least leastPositions.
 const margin, leastPositions = 128, 384
 
+// Available is nil in a build with whisper.cpp.
+func Available() error { return nil }
+
 // HasGPU reports whether this build of whisper.cpp finds a GPU.
 func HasGPU() bool { return bool(C.has_gpu()) }
 
