@@ -52,7 +52,7 @@ func (d Doctor) inEnglish() conversation.Caller {
 	if current, err := d.Engines.Voices(caller, ""); err != nil || !isEnglish(current.Language) {
 		s.Engine, s.Name, s.Language = []string{"kokoro"}, "", "en"
 	}
-	s.Speed, s.Volume, s.Mode, s.MaxWords, s.Pronunciations = 1, 1, "full", len(sentence), nil
+	s.Speed, s.Volume, s.MaxWords, s.Pronunciations = 1, 1, len(sentence), nil
 	s.ListenLanguage, s.Vocabulary, caller.Dir = []string{"en"}, nil, ""
 	return caller
 }
