@@ -82,9 +82,9 @@ func listenFixed(ctx context.Context, c *call) (string, error) {
 }
 
 func speakText(ctx context.Context, c *call) (string, error) {
-	kind := conversation.Kind(c.args.text("kind"))
-	if kind == "" || kind == "custom" {
-		kind = conversation.KindReply
+	kind, err := conversation.ParseKind(c.args.text("kind"))
+	if err != nil {
+		return "", err
 	}
 	return c.speak(ctx, conversation.Speech{Text: c.args.text("text"), Kind: kind, Wait: c.args["wait"] == true})
 }
