@@ -12,11 +12,10 @@ import (
 	"golang.org/x/term"
 
 	"github.com/voice-mcp/voice-mcp/internal/config"
-	"github.com/voice-mcp/voice-mcp/internal/conversation"
 	"github.com/voice-mcp/voice-mcp/internal/httpapi"
 	"github.com/voice-mcp/voice-mcp/internal/keys"
+	"github.com/voice-mcp/voice-mcp/internal/local"
 	"github.com/voice-mcp/voice-mcp/internal/mcpserver"
-	"github.com/voice-mcp/voice-mcp/speak"
 )
 
 func init() { register(newServeCommand) }
@@ -49,10 +48,7 @@ func newMCPServer() *mcpserver.Server {
 		Keys:    keys.FromEnvironment(),
 		Load:    config.Load,
 		Connect: connect,
-		Voices: func(caller conversation.Caller, language string) (speak.Catalogue, error) {
-			s := caller.Settings
-			return speak.New().Voices(speak.Options{ModelsDir: s.ModelsDir, Engines: s.Engine, Voice: s.Name, Language: s.Language, SystemLanguage: s.SystemLanguage, Gender: s.Gender}, language)
-		},
+		Voices:  local.New().Voices,
 	})
 }
 
