@@ -12,6 +12,9 @@ const (
 	maxParts = 1000
 )
 
+// ReasonStopped is the Text of a message that was not spoken because the user ran stop.
+const ReasonStopped = "stopped by the user"
+
 // refusal is why a message was not spoken: its counter, and the agent's reason.
 type refusal struct{ counter, reason string }
 
@@ -26,7 +29,7 @@ var (
 	refusedRate      = refusal{"rate_limited", "rate limit"}
 	refusedFull      = refusal{"queue_full", "queue full"}
 	refusedStale     = refusal{"stale", "stale, it waited too long in the queue"}
-	refusedStopped   = refusal{"stopped", "stopped by the user"}
+	refusedStopped   = refusal{"stopped", ReasonStopped}
 	refusedUserFirst = refusal{"user_first", reasonUserFirst}
 	refusedCancelled = refusal{"cancelled", "cancelled"}
 	refusedClosed    = refusal{"cancelled", "voice-mcp is shutting down"}
