@@ -1,22 +1,39 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"log"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/voice-mcp/voice-mcp/internal/config"
 	"github.com/voice-mcp/voice-mcp/internal/conversation"
+	"github.com/voice-mcp/voice-mcp/internal/history"
 	"github.com/voice-mcp/voice-mcp/internal/host"
+	"github.com/voice-mcp/voice-mcp/internal/local"
 	"github.com/voice-mcp/voice-mcp/internal/paths"
 )
 
-// connect returns the host's client.
-func connect(config.Settings) (conversation.Voice, error) {
-	client, err := hostClient()
+// connect returns the host's client or, with shared = false, a conversation of
+// this process's own. Neither does any work before its first call.
+func connect(settings config.Settings) (conversation.Voice, error) {
+	if settings.Shared {
+		client, err := hostClient()
+		if err != nil {
+			return nil, err
+		}
+		return client, nil
+	}
+	state, err := paths.State()
 	if err != nil {
 		return nil, err
 	}
-	return client, nil
+	voice := &ownVoice{devices: local.New()}
+	voice.Conversation = newConversation(voice.devices, state, config.Load, nil)
+	voice.signalled, voice.stopWatching = signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return voice, nil
 }
 
 // hostClient reaches the host, whatever the shared setting says.
@@ -44,4 +61,52 @@ func thisBuild() host.Build {
 		}
 	}
 	return build
+}
+
+func newConversation(devices conversation.Devices, state string, load func() (config.Settings, error), diagnostics *log.Logger) *conversation.Conversation {
+	return conversation.New(devices, conversation.Options{
+		Manners: func() config.Manners {
+			settings, _ := load() // The caller reports a bad setting, and the rest are usable.
+			return settings.Manners
+		},
+		Mutes: conversation.MuteFolder(state),
+		Record: func(line conversation.Line) {
+			if err := history.Append(state, line); err != nil {
+				log.Print(err)
+			}
+		},
+		Log: diagnostics,
+	})
+}
+
+// ownVoice is a conversation that ends with this process.
+type ownVoice struct {
+	*conversation.Conversation
+	devices      *local.Devices
+	signalled    context.Context
+	stopWatching context.CancelFunc
+}
+
+// Close lets accepted speech finish, unless a signal has come or comes meanwhile.
+func (v *ownVoice) Close() error {
+	defer v.stopWatching()
+	v.Shutdown(v.signalled)
+	closeDevices(v.signalled, v.devices)
+	return nil
+}
+
+// closeDevices may have to wait for a model to load, which a signal does not.
+func closeDevices(ctx context.Context, devices *local.Devices) {
+	if ctx.Err() != nil {
+		return
+	}
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		devices.Close()
+	}()
+	select {
+	case <-closed:
+	case <-ctx.Done():
+	}
 }
