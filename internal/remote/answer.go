@@ -59,7 +59,7 @@ func (a *Answer) Read(data []byte) (n int, err error) {
 	if a.read += int64(n); a.read > a.maxBytes {
 		return 0, a.Errorf("sent more than the limit of %d bytes", a.maxBytes)
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = a.explain(err, "broke off its answer", "")
 	}
 	return n, err

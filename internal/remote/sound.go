@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"strings"
 
 	"github.com/voice-mcp/voice-mcp/internal/audio"
+	"github.com/voice-mcp/voice-mcp/internal/keys"
 	"github.com/voice-mcp/voice-mcp/speak"
 )
 
@@ -29,11 +31,11 @@ func streamPCM(ctx context.Context, server Server, call Call, sink func(speak.Ch
 	defer answer.Close()
 	body := bufio.NewReader(answer)
 	start, err := body.Peek(4)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	// Anything else, played as samples, would be loud noise.
-	if len(start) < 4 || !isRaw(answer.MediaType(), start) {
+	if len(start) < 4 || !isRaw(answer, start) {
 		return decodeClip(answer, body, sink)
 	}
 	for {
@@ -54,8 +56,10 @@ func streamPCM(ctx context.Context, server Server, call Call, sink func(speak.Ch
 }
 
 // isRaw is false where a server has ignored the format that it was asked for.
-func isRaw(mediaType string, start []byte) bool {
-	switch mediaType {
+func isRaw(answer *Answer, start []byte) bool {
+	switch answer.MediaType() {
+	case "audio/mpeg": // ElevenLabs honours the format, whatever it calls it
+		return answer.target.Service == keys.ElevenLabs
 	case "", "application/octet-stream", "audio/pcm", "audio/x-pcm", "audio/l16", "audio/raw":
 		return string(start) != "RIFF"
 	}
