@@ -122,10 +122,15 @@ type reply struct {
 	early chan listened
 	// added is what the user said just after their turn, too late for the model.
 	added string
+	// stopped says that the user ran `stop` while the answer was streaming.
+	stopped bool
 }
 
-// errUserSpoke ends an answer that the user has overtaken.
-var errUserSpoke = errors.New("the user spoke")
+// reasonStopped is why speech is refused after `stop`.
+const reasonStopped = "stopped by the user"
+
+// errOvertaken ends an answer that the user has spoken over or stopped.
+var errOvertaken = errors.New("the answer is no longer wanted")
 
 // deliver queues the answer for speech as it streams, until it ends or the user speaks.
 func (r *reply) deliver(ctx context.Context) error {
@@ -140,13 +145,13 @@ func (r *reply) deliver(ctx context.Context) error {
 		}
 		switch bargesIn := cmp.Or(r.Caller.Settings.BargeIn, "off") != "off"; {
 		case r.early != nil:
-		case r.added != "":
-			return errUserSpoke
+		case r.added != "" || r.stopped:
+			return errOvertaken
 		case bargesIn && r.accepted.Len() > 0:
 			r.early = make(chan listened, 1)
 			go func() {
 				r.early <- r.listen(ctx)
-				stop(errUserSpoke)
+				stop(errOvertaken)
 			}()
 		}
 		return nil
@@ -154,7 +159,7 @@ func (r *reply) deliver(ctx context.Context) error {
 	if answer := strings.TrimSpace(r.written.String()); answer != "" {
 		r.Show(Message{roleAssistant, answer})
 	}
-	if errors.Is(err, errUserSpoke) {
+	if errors.Is(err, errOvertaken) {
 		return nil
 	}
 	return err
@@ -171,6 +176,8 @@ func (r *reply) say(ctx context.Context, part string) error {
 	switch {
 	case result.Outcome != conversation.NotSpoken:
 		r.accepted.WriteString(part)
+	case result.Text == reasonStopped:
+		r.stopped = true
 	case r.accepted.Len() == 0:
 		r.note("Not spoken: " + result.Text)
 	}
@@ -184,6 +191,8 @@ func (r *reply) nextTurn(ctx context.Context) listened {
 		next := <-r.early
 		next.UserAdded = strings.TrimSpace(r.added + " " + next.UserAdded)
 		return next
+	case r.stopped:
+		return listened{Result: conversation.Result{Outcome: conversation.Stopped}}
 	case r.added != "":
 		return listened{Result: conversation.Result{Outcome: conversation.UserSaid, Text: r.added}}
 	}

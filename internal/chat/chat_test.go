@@ -19,15 +19,18 @@ import (
 // scriptedVoice gives its turns in order, and then falls silent.
 type scriptedVoice struct {
 	conversation.Voice
-	turns  []conversation.Result
-	added  string // comes with the first speech
-	speech chan conversation.Speech
+	turns   []conversation.Result
+	added   string // comes with the first speech
+	refusal string // why it says nothing, if so
+	speech  chan conversation.Speech
 }
 
 func (v *scriptedVoice) Speak(_ context.Context, _ conversation.Caller, speech conversation.Speech) (conversation.Result, error) {
 	v.speech <- speech
 	result := conversation.Result{Outcome: conversation.Queued, UserAdded: v.added}
-	v.added = ""
+	if v.added = ""; v.refusal != "" {
+		result.Outcome, result.Text = conversation.NotSpoken, v.refusal
+	}
 	return result, nil
 }
 
@@ -160,6 +163,22 @@ func TestLateWordsReachTheModel(t *testing.T) {
 	r.voice.added = "No, don't."
 	if got := r.lastRequest(t); !strings.HasSuffix(got, "{user No, don't.}]") {
 		t.Errorf("the model got %s", got)
+	}
+}
+
+func TestStopInMidAnswerDoesNotReopenTheMicrophone(t *testing.T) {
+	r := newRig(t, []conversation.Result{said("Tell me."), said("Private.")}, endless)
+	r.voice.refusal = reasonStopped
+	if got := r.lastRequest(t); got != "[{user Tell me.}]" || len(r.voice.turns) != 1 {
+		t.Errorf("the model got %s, and %d turns went unheard", got, len(r.voice.turns))
+	}
+}
+
+func TestAMutedChatGoesOnInText(t *testing.T) {
+	r := newRig(t, []conversation.Result{said("One."), said("Two.")}, whole("Yes. Fine."))
+	r.voice.refusal = "muted"
+	if got := r.lastRequest(t); got != "[{user One.} {assistant Yes. Fine.} {user Two.}]" || r.notes[0] != "Not spoken: muted" || r.notes[1] == r.notes[0] {
+		t.Errorf("the model got %s, and the user %q", got, r.notes)
 	}
 }
 

@@ -36,7 +36,7 @@ func (l *Listener) ServeModels(ctx context.Context, offered Models, settings fun
 	s := &service{models: offered, settings: settings, lifetime: ctx, working: make(chan struct{}, maxWorking)}
 	defer s.background.Wait()
 	defer cancel()
-	s.readiness()
+	_, _ = s.readiness() // starts the loading
 
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/audio/speech", route(s.speech))
