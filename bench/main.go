@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -158,8 +159,11 @@ func (b *bench) runSection(whole *scope, s section) error {
 	t := &trial{bench: b, scope: &scope{}, table: table{Section: s.name, Title: s.title, Machine: describeMachine(), Partial: b.clips > 0 || b.match.String() != ""}}
 	whole.Cleanup(t.close)
 	progress("%s: started", s.name)
-	began := time.Now()
+	// faster-whisper suffers far more from other work than we do, which would flatter the ratios.
+	busy := func() bool { return s.group == "timed" && busyCores() > float64(runtime.NumCPU())/4 }
+	began, busyBefore := time.Now(), busy()
 	err := t.attempt(func() { s.measure(t) })
+	t.table.Busy = busyBefore || busy()
 	progress("%s: ended after %v", s.name, time.Since(began).Round(time.Second))
 	return errors.Join(err, t.table.write(os.Stdout, b.json))
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/voice-mcp/voice-mcp/internal/onnx"
 )
 
+// tick is the unit of CPU time under /proc.
+const tick = 10 * time.Millisecond
+
 // procValue reads a "name: value" line from a file under /proc.
 func procValue(path, name string) string {
 	data, _ := os.ReadFile("/proc/" + path) // callers handle an empty value
@@ -32,6 +35,19 @@ func describeMachine() string {
 	return fmt.Sprintf("%s, %d threads, Whisper `%s`", strings.Join(parts, ", "), onnx.Threads(), whisperModel)
 }
 
+// busyCores is how many cores the whole machine uses over the next half second.
+func busyCores() float64 {
+	ticks := func() (busy float64) {
+		data, _ := os.ReadFile("/proc/stat") // without it, the machine passes for quiet
+		var user, nice, system float64
+		_, _ = fmt.Sscanf(string(data), "cpu %f %f %f", &user, &nice, &system)
+		return user + nice + system
+	}
+	before, began := ticks(), time.Now()
+	time.Sleep(500 * time.Millisecond)
+	return (ticks() - before) * tick.Seconds() / time.Since(began).Seconds()
+}
+
 // resident is the processes' resident memory, in megabytes.
 func (t *trial) resident(pids ...int) (size float64) {
 	for _, pid := range pids {
@@ -46,7 +62,6 @@ func (t *trial) resident(pids ...int) (size float64) {
 
 // cpuTime is the user and system time that the processes have used.
 func (t *trial) cpuTime(pids []int) (used time.Duration) {
-	const tick = 10 * time.Millisecond // fixed by the kernel's interface
 	for _, pid := range pids {
 		data, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 		t.check(err)

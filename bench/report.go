@@ -17,6 +17,7 @@ type table struct {
 	Machine string `json:"machine"`
 	Peer    string `json:"peer,omitempty"`
 	Partial bool   `json:"partial"` // the flags left clips out
+	Busy    bool   `json:"busy"`    // other work was running just before or after a timed section
 	Rows    []row  `json:"rows"`
 }
 
@@ -41,6 +42,9 @@ func (t table) write(w io.Writer, asJSON bool) error {
 	lines := []string{"## " + t.Title, "", t.Machine + ". Times are the median / the 95th percentile.", ""}
 	if t.Partial {
 		lines[2] += " **A trial on only some of the clips.**"
+	}
+	if t.Busy {
+		lines[2] += " **The machine was busy, so the times are not to be trusted.**"
 	}
 	header := row{"Measure", "voice-mcp", t.Peer, "Ratio", "Target", "Result"}
 	for _, r := range slices.Concat([]row{header, {"---", "---", "---", "---", "---", "---"}}, t.Rows) {
