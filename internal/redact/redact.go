@@ -20,7 +20,7 @@ func Secrets(text string) string {
 		before, lower := text, strings.ToLower(text)
 		for _, r := range rules {
 			if slices.ContainsFunc(r.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-				text = r.apply(text)
+				text = r.apply(text, maxNesting)
 			}
 		}
 		if text == before {
@@ -37,7 +37,10 @@ type rule struct {
 	secret func(groups []string, rest string) bool
 }
 
-func (r rule) apply(text string) string {
+// maxNesting is how deep a rule looks within harmless values, as in `key: "token=…"`. A bound keeps it linear.
+const maxNesting = 2
+
+func (r rule) apply(text string, nesting int) string {
 	var out strings.Builder
 	done := 0
 	for _, at := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
@@ -47,11 +50,14 @@ func (r rule) apply(text string) string {
 				groups[i] = text[at[2*i]:at[2*i+1]]
 			}
 		}
+		value := groups[len(groups)-1]
 		if r.secret == nil || r.secret(groups, text[at[1]:]) {
-			out.WriteString(text[done:at[len(at)-2]])
-			out.WriteString(Mask)
-			done = at[len(at)-1]
+			value = Mask
+		} else if nesting > 0 {
+			value = r.apply(value, nesting-1)
 		}
+		out.WriteString(text[done:at[len(at)-2]] + value)
+		done = at[len(at)-1]
 	}
 	return out.String() + text[done:]
 }

@@ -58,6 +58,7 @@ en | apostrophe | don’t, DON'T | don't, don't
 en | developer words | kubectl stdout async nginx | kube control standard out eh-sink engine X
 en | names with signs | C++, C#, .NET | C plus plus, C sharp, dot net
 en | abbreviations | e.g. Dr. Lee vs. us, etc. | for example Doctor Lee versus us, et cetera.
+en | letter A | A plan A is a < b | A plan eh is eh less than b
 en | hash | commit A 1 B 2 | commit eh one B two
 es | grouping | 1.234.567 filas y 3,5 | 1234567 filas y 3 coma 5
 es-MX | Mexican grouping | 1,200 filas | 1200 filas

@@ -24,7 +24,7 @@ var compounds = definitions(`kubectl kube control, systemctl system control, jou
 	yml yaml, jpg jpeg`)
 
 // respellings make an English phonemiser say what developers say.
-var respellings = definitions(`async eh-sink, nginx engine X, json jason, redis reddiss, postgres post gress, postgresql post gress QL,
+var respellings = definitions(`cli C L I, async eh-sink, nginx engine X, json jason, redis reddiss, postgres post gress, postgresql post gress QL,
 	kubernetes koober netties, k8s koober netties, kubectl kube control, pytest pie test, numpy num pie, scipy sigh pie, mypy my pie,
 	pypi pie P I, py pie, jupyter jupiter, vite veet, deno deeno, regex redge-ex, enum ee-num, enums ee-nums, sudo soo-doo,
 	chmod change mod, chown change own, goroutine go routine, goroutines go routines, todo to-do, todos to-dos, readme read me,
@@ -44,6 +44,7 @@ func definitions(list string) func() map[string]string {
 
 var (
 	spelledHash = lazy(`\b[0-9A-F](?: [0-9A-F]){3}\b`)
+	variableA   = lazy(`\ba( (?:[<>=+*/]|[<>!=]=) [\w-])`)
 	typeArgs    = lazy(`<(/?[A-Za-z_?][\w.\[\]*?:=" ,|'/-]{0,80})>`)
 	place       = lazy(`\b(localhost|\d+(?:\.\d+){3}|[\w-]+\.([A-Za-z]{1,6})):(\d+)(?::\d+)?\b`)
 	identifier  = lazy(`[\p{Latin}\d_]+(?:'\p{Latin}+)?`)
@@ -51,11 +52,12 @@ var (
 	numberWord  = lazy(`^\d+(?:st|nd|rd|th|'?s|e|er|ère|re|ème|º|ª)?$`)
 )
 
-// hashes keeps the A of a shortened hash from being read as the article.
-func (l locale) hashes(text string) string {
+// letters keeps the A of a shortened hash, or of "a < b", from being read as the article.
+func (l locale) letters(text string) string {
 	if !l.isEnglish() {
 		return text
 	}
+	text = variableA().ReplaceAllString(text, "eh$1")
 	return replace(text, spelledHash(), func(m match) string { return strings.ReplaceAll(m.text(), "A", "eh") })
 }
 
@@ -99,6 +101,9 @@ func (l locale) identifiers(text string) string {
 		}
 		if said, known := l.developerWord(m.text()); known {
 			return said
+		}
+		if m.text() == "A" && l.isEnglish() && m.previousWord() != "" {
+			return "eh" // plan A
 		}
 		parts := splitIdentifier(m.text())
 		isCode := len(parts) > 1 || m.previousWord() == l.say("dot")

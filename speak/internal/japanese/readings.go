@@ -46,16 +46,16 @@ func inContext(previous token, tokens []token) string {
 	case strings.HasPrefix(t.surface, "行っ") && previous.surface == "を":
 		return "オコナッ"
 	case t.is("名詞") && strings.ContainsFunc(t.surface, func(r rune) bool { return unicode.Is(unicode.Han, r) }):
-		return lengthenEi(t.kana)
+		return lengthen(t.kana)
 	}
 	return t.kana
 }
 
-// lengthenEi makes センセイ into センセー, as it is said.
-func lengthenEi(kana string) string {
+// lengthen makes センセイ into センセー and リョウ into リョー, as they are said.
+func lengthen(kana string) string {
 	runes := []rune(kana)
 	for i := 1; i < len(runes); i++ {
-		if runes[i] == 'イ' && strings.ContainsRune("エケゲセゼテデネヘベペメレ", runes[i-1]) {
+		if runes[i] == 'イ' && strings.ContainsRune("エケゲセゼテデネヘベペメレ", runes[i-1]) || runes[i] == 'ウ' && strings.ContainsRune("ョュ", runes[i-1]) {
 			runes[i] = 'ー'
 		}
 	}

@@ -71,7 +71,8 @@ func read(text, dictionaryPath string) ([]word, error) {
 		return nil, err
 	}
 	var words []word
-	for _, run := range runs().FindAllString(spellNumbers(text), -1) {
+	// The space keeps 百分之九十一 from being split as 百分之九, 十一.
+	for _, run := range runs().FindAllString(strings.ReplaceAll(spellNumbers(text), "分之", "分之 "), -1) {
 		if characters := []rune(run); unicode.Is(unicode.Han, characters[0]) {
 			words = append(words, d.segment(characters)...)
 		} else {

@@ -11,6 +11,8 @@ const maxDigits = 16 // longer runs are read digit by digit
 
 var (
 	numberPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` ?(\d+)(?:\.(\d+))? ?`) })
+	// versionRest tells the version 2点4 from the time 2点40分.
+	versionRest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^点\d+(?:[^\d分]|$)`) })
 	// measureWords take 两 rather than 二.
 	measureWords = strings.Fields("个 次 行 条 项 处 种 张 份 位 台 件 天 周 年 秒 分钟 小时 毫秒 倍 遍 步 页 列 组 套 块 元 美元 欧元 人 只 本 段 轮 点 千 万 亿 兆")
 	// codeNames come before numbers that are read digit by digit.
@@ -47,7 +49,7 @@ func integer(before, digits, after string) string {
 	case len(digits) == 4 && follows("年") && digits[0] <= '2',
 		len(digits) > 2 && !isCounted && (slices.ContainsFunc(codeNames, precedes) || follows("端口") || follows("错误")):
 		return oneByOne(digits)
-	case digits == "2" && isCounted && !precedes("第") && !precedes("点"):
+	case digits == "2" && isCounted && !precedes("第") && !precedes("点") && !versionRest().MatchString(after):
 		return "两"
 	}
 	return cardinal(digits)

@@ -12,7 +12,7 @@ const corrections = `命令行 mìng lìng háng, 代码行 dài mǎ háng, 行�
 	重跑 chóng pǎo, 重做 chóng zuò, 重用 chóng yòng, 重名 chóng míng, 重命名 chóng mìng míng, 重定向 chóng dìng xiàng, 去重 qù chóng,
 	回调 huí diào, 调优 tiáo yōu, 调参 tiáo cān, 调大 tiáo dà, 调小 tiáo xiǎo, 调高 tiáo gāo, 调低 tiáo dī, 联调 lián tiáo,
 	为空 wéi kōng, 改为 gǎi wéi, 设为 shè wéi, 时长 shí cháng, 太长 tài cháng, 过长 guò cháng, 还钱 huán qián, 还原 huán yuán,
-	卡住 kǎ zhù, 卡顿 kǎ dùn, 差分 chā fēn, 校验 jiào yàn, 处理 chǔ lǐ, 得到 dé dào, 几处 jǐ chù, 空格 kòng gé, 东西 dōng xi,
+	卡住 kǎ zhù, 卡顿 kǎ dùn, 差分 chā fēn, 校验 jiào yàn, 处理 chǔ lǐ, 得到 dé dào, 几处 jǐ chù, 空格 kòng gé, 东西 dōng xi, 地方 dì fang,
 	百分之 bǎi fēn zhī, 嗯 èn, 〇 líng, 不 bù, 载 zài, 著 zhe, 妳 nǐ`
 
 const correctionLogChance = -20
