@@ -17,6 +17,8 @@ type Catalogue struct {
 	Voice string `json:"voice"`
 	// Language is a tag, or "auto".
 	Language string `json:"language"`
+	// Sample is a sentence in that language, for a preview.
+	Sample string `json:"sample"`
 	// Notes say where these differ from what was asked for, and why the voice cannot speak yet.
 	Notes  []string `json:"notes,omitempty"`
 	Voices []Voice  `json:"voices"`
@@ -42,7 +44,7 @@ func (s *Speaker) Voices(o Options, language string) (Catalogue, error) {
 	if err != nil {
 		return Catalogue{}, err
 	}
-	catalogue := Catalogue{Language: cast.language.String(), Voices: cast.offers(wanted)}
+	catalogue := Catalogue{Language: cast.language.String(), Sample: sample(cast.language), Voices: cast.offers(wanted)}
 	if cast.auto {
 		catalogue.Language = lang.Tag{}.String()
 	}
@@ -56,6 +58,21 @@ func (s *Speaker) Voices(o Options, language string) (Catalogue, error) {
 	}
 	catalogue.Engine, catalogue.Voice = current.engine, current.voice
 	return catalogue, nil
+}
+
+func sample(language lang.Tag) string {
+	return cmp.Or(map[string]string{
+		"en": "Hello. This is how I sound when the tests pass.",
+		"es": "Hola. Así sueno cuando pasan las pruebas.",
+		"fr": "Bonjour. Voici ma voix quand les tests réussissent.",
+		"it": "Ciao. Questa è la mia voce quando i test passano.",
+		"pt": "Olá. Esta é a minha voz quando os testes passam.",
+		"de": "Hallo. So klinge ich, wenn die Tests bestehen.",
+		"hi": "नमस्ते। यह मेरी आवाज़ है।",
+		"ja": "こんにちは。これが私の声です。",
+		"ko": "안녕하세요. 이것이 제 목소리입니다.",
+		"zh": "你好。这是我的声音。",
+	}[language.Base], "1, 2, 3, 4, 5.") // any voice reads digits in its own language
 }
 
 // offers lists the voices that can be named. The system's are many and poor, so

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/voice-mcp/voice-mcp/speak/internal/clip"
+	"github.com/voice-mcp/voice-mcp/speak/internal/eartext"
 	"github.com/voice-mcp/voice-mcp/speak/internal/espeak"
 )
 
@@ -20,6 +21,9 @@ const (
 	enginePiper  = "piper"
 	engineSystem = "system"
 )
+
+// MaxTextBytes is the size of the longest text that Prepare takes.
+const MaxTextBytes = eartext.MaxBytes
 
 // ErrNoVoice is wrapped by the error for a text that no engine has a voice for.
 // It is no fault: report it as "Not spoken".
