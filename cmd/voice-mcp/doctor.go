@@ -49,6 +49,9 @@ func runDoctor(cmd *cobra.Command, roundTrip, asJSON bool) error {
 
 	examine := d.Examine
 	if roundTrip {
+		if settingsErr != nil {
+			cmd.PrintErrln("Going on without these settings:", settingsErr)
+		}
 		examine = d.RoundTrip
 	}
 	found := diagnosis{OK: true, Version: version}
