@@ -3,17 +3,19 @@ package eartext
 import (
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const monthNames = `Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?`
 
 var (
-	yearFirst = lazy(`\b(\d{4})[-/](\d\d?)[-/](\d\d?)(T|\b)`)
-	yearLast  = lazy(`\b(\d\d?)/(\d\d?)/(\d{4})\b`)
-	namedDate = lazy(`\b(?:(\d\d?)(?:st|nd|rd|th)? )?(` + monthNames + `)\b(?:\.? (\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (\d{4})\b)?`)
-	clockTime = lazy(`\b(\d\d?)(?::([0-5]\d)(?::([0-5]\d)(\.\d+)?)?(Z\b)?)?(?: ?([AaPp])(?:[Mm]\b|\.[Mm]\.))?`)
-	hourMark  = lazy(`\b(\d\d?) ?h ?([0-5]\d)\b`)
-	year      = lazy(`\b(1[1-9]\d\d|20\d\d)(?:([-–])(1[1-9]\d\d|20\d\d))?('?s)?\b`)
+	yearFirst  = lazy(`\b(\d{4})[-/](\d\d?)[-/](\d\d?)(T|\b)`)
+	yearLast   = lazy(`\b(\d\d?)/(\d\d?)/(\d{4})\b`)
+	namedDate  = lazy(`\b(?:(\d\d?)(?:st|nd|rd|th)? )?(` + monthNames + `)\b(?: (\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (\d{4})\b)?`)
+	shortMonth = lazy(`\b(Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)\.( \d)`)
+	clockTime  = lazy(`\b(\d\d?)(?::([0-5]\d)(?::([0-5]\d)(\.\d+)?)?(Z\b)?)?(?: ?([AaPp])(?:[Mm]\b|\.[Mm]\.))?`)
+	hourMark   = lazy(`\b(\d\d?) ?h ?([0-5]\d)\b`)
+	year       = lazy(`\b(1[1-9]\d\d|20\d\d)(?:([-–])(1[1-9]\d\d|20\d\d))?('?s)?\b`)
 )
 
 func atoi(digits string) int {
@@ -25,7 +27,7 @@ func (l locale) isAmerican() bool { return l.isEnglish() && (l.region == "" || l
 
 func (l locale) dates(text string) string {
 	if l.isEnglish() {
-		text = replace(text, namedDate(), l.namedDate)
+		text = replace(shortMonth().ReplaceAllString(text, "$1$2"), namedDate(), l.namedDate)
 	}
 	text = replace(text, yearFirst(), func(m match) string {
 		return l.date(m, m.group[1], atoi(m.group[2]), atoi(m.group[3])) + pick(m.group[4] == "T", ", ", "")
@@ -56,7 +58,8 @@ func (l locale) date(m match, year string, month, day int) string {
 
 func (l locale) namedDate(m match) string {
 	dayBefore, month, dayAfter, year := m.group[1], m.group[2], m.group[3], m.group[4]
-	if dayBefore+dayAfter+year == "" || dayBefore != "" && dayAfter != "" || atoi(dayBefore+dayAfter) > 31 || strings.ContainsRune(":%", m.next()) {
+	counts := strings.ContainsRune(":%", m.next()) || year == "" && isPlural(m.nextWord()) && isDigit(lastRune(m.text()))
+	if dayBefore+dayAfter+year == "" || dayBefore != "" && dayAfter != "" || atoi(dayBefore+dayAfter) > 31 || counts {
 		return m.text()
 	}
 	for i := 1; i <= 12; i++ {
@@ -92,7 +95,7 @@ func (l locale) times(text string) string {
 		if half != "" {
 			said = l.say(half+"m", said)
 		}
-		endsSentence := strings.HasSuffix(m.text(), ".") && m.after == ""
+		endsSentence := strings.HasSuffix(m.text(), ".") && (m.after == "" || unicode.IsUpper(firstRune(m.after[1:])))
 		return said + pick(m.group[5] != "", " UTC", "") + pick(endsSentence, ".", "")
 	})
 }

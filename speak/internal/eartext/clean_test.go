@@ -33,6 +33,8 @@ func TestClean(t *testing.T) {
 		{"heading", "## Summary\nIt works", "Summary. It works."},
 		{"bullets", "- one\n- two", "one. two."},
 		{"numbered list", "1. Keep it\n2. Drop it", "1: Keep it. 2: Drop it."},
+		{"list that counts itself", "1. a\n1. b", "1: a. 2: b."},
+		{"list that skips", "200. Fine\n404. Missing", "200: Fine. 404: Missing."},
 		{"task list", "- [x] tests\n- [ ] docs", "done: tests. to do: docs."},
 		{"quotation", "> Do not merge", "Do not merge"},
 		{"wrapped line", "The build is\nstill red.", "The build is still red."},

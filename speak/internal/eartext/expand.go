@@ -32,6 +32,7 @@ func Expand(text, language string, pronunciations map[string]string) string {
 
 // plainForms gives one spelling to digits, letters and signs that have several.
 func plainForms(text string) string {
+	text = strings.NewReplacer(".º", "º", ".ª", "ª", "n°", "#", "N°", "#").Replace(text)
 	text = superscript().ReplaceAllString(text, "^$0")
 	var out strings.Builder
 	for _, r := range text {

@@ -59,6 +59,14 @@ en | developer words | kubectl stdout async nginx | kube control standard out eh
 en | names with signs | C++, C#, .NET | C plus plus, C sharp, dot net
 en | abbreviations | e.g. Dr. Lee vs. us, etc. | for example Doctor Lee versus us, et cetera.
 en | letter A | A plan A is a < b | A plan eh is eh less than b
+en | serial number | CVE-12-34 | CVE, twelve, thirty four
+en | signs in code | x = -y, i--, n << 2 | x equals minus y, i minus minus, n shifted left by two
+en | borrowed type | Option<&str> | Option of str
+en | mixed number | 1½ cups | one and one half cups
+en | bare cents | $.50 | fifty cents
+en | month and a count | In May 5 users left on Oct. 3 | In May five users left on October third
+en | time ends a sentence | at 5 p.m. We go | at five PM. We go
+es | ordinal | el 1.º | el 1º
 en | hash | commit A 1 B 2 | commit eh one B two
 es | grouping | 1.234.567 filas y 3,5 | 1234567 filas y 3 coma 5
 es-MX | Mexican grouping | 1,200 filas | 1200 filas

@@ -155,13 +155,19 @@ func (w *plainWriter) link(n *ast.Link) {
 	w.out.WriteString("](" + string(n.Destination) + ")")
 }
 
+var itemNumber = lazy(`^ *(\d+)[.)]`)
+
 // list says the numbers of an ordered list, since the user may answer with one.
 func (w *plainWriter) list(n *ast.List) {
-	number := n.Start
+	number := n.Start - 1
 	for item := n.FirstChild(); item != nil; item = item.NextSibling() {
 		if n.IsOrdered() {
-			w.out.WriteString(strconv.Itoa(number) + pick(item.HasChildren(), ": ", ".\n"))
+			// A list written 1, 1, 1 counts up, but one written 200, 404, 500 does not.
 			number++
+			if written := itemNumber().FindSubmatch(w.source[max(item.Pos(), 0):]); written != nil && atoi(string(written[1])) != n.Start {
+				number = atoi(string(written[1]))
+			}
+			w.out.WriteString(strconv.Itoa(number) + pick(item.HasChildren(), ": ", ".\n"))
 		}
 		w.children(item)
 	}

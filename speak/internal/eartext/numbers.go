@@ -16,6 +16,7 @@ var (
 	commaRun  = lazy(`^[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3})+(?:\.\d+)?$`)
 	dotRun    = lazy(`^[1-9]\d{0,2}(?:[. \x{202f}]\d{3})+(?:,\d+)?$`)
 	decimal   = lazy(`(\d*)([.,])(\d+)`)
+	bareCents = lazy(`(` + currency + `)(\.\d)`)
 	priceLead = lazy(`(` + currency + `) ?(` + number + `)(?:(k|K|M|B|bn)\b| (thousand|million|billion|trillion|mil|millones|millions?|milioni|milhões)\b|(万|億|亿))?`)
 	priceTail = lazy(`(` + number + `) ?(?:(k|K|M|B|bn) ?)?(` + currency + `|(?:USD|EUR|GBP|JPY|INR|BRL|KRW)\b)`)
 	measure   = lazy(`(` + number + `)([ \x{202f}-]?)(°[CF]?|[%¢]|[A-Za-zμ]+)(?:/(s|sec|min|h|hr|ms)\b)?`)
@@ -64,6 +65,7 @@ func (l locale) ungroup(text string) string {
 }
 
 func (l locale) money(text string) string {
+	text = bareCents().ReplaceAllString(text, "${1}0${2}")
 	text = replace(text, priceLead(), func(m match) string {
 		return l.price(m.group[2], m.group[3], m.group[4]+m.group[5], m.group[1])
 	})

@@ -50,6 +50,9 @@ or       | or | o | ou | o | ou | या | または | 或
 @        | at | arroba | arobase | chiocciola | arroba | ऐट | アット | at
 /        | slash | barra | slash | barra | barra | स्लैश | スラッシュ | 斜杠
 star     | star | asterisco | étoile | asterisco | asterisco | स्टार | アスタリスク | 星号
+<<       | shifted left by | desplazado a la izquierda | décalé à gauche de | spostato a sinistra di | deslocado à esquerda | लेफ़्ट शिफ़्ट | 左シフト | 左移
+>>       | shifted right by | desplazado a la derecha | décalé à droite de | spostato a destra di | deslocado à direita | राइट शिफ़्ट | 右シフト | 右移
+√        | the square root of | raíz de | racine de | radice di | raiz de | वर्गमूल | ルート | 根号
 ∞        | infinity | infinito | infini | infinito | infinito | अनंत | 無限大 | 无穷大
 percent  | percent | por ciento | pour cent | per cento | por cento | प्रतिशत | パーセント | 百分号`
 

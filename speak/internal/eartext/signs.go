@@ -7,14 +7,14 @@ import (
 
 var (
 	priceRange = lazy(`(` + currency + `)(` + number + `)[-–](\d)`)
-	dashChain  = lazy(`\d+(?:-\d+){2,}`)
+	dashChain  = lazy(`\d+(?:-\d+){2,}|[A-Z]-\d+-\d+|\b\d\d[1-9]-\d{3}[1-9]\b`) // serial and telephone numbers
 	dash       = lazy(` ?(?:--?|[−–~〜]) ?`)
 	lastAmount = lazy(`(` + number + `) ?(%|[A-Za-z]{1,3})?$`)
 	nextAmount = lazy(`^(?:` + currency + `)?(` + number + `|\.\d+)`)
 	bound      = lazy(`([<>]) ?((?:` + currency + `)?` + number + `(?: ?%|[A-Za-z]+| (?:[mn]?s|min|h|[KMGT]B)\b)?)`)
 	operation  = lazy(`(` + number + `|\b[A-Za-z]\b)( ?)(\*\*|[*x^/:]) ?(` + number + `|\b[A-Za-z]\b)`)
 	numberSign = lazy(`#(\d+)\b`)
-	operator   = lazy(`!==?|===?|<=|>=|<>|=>|&&|\|\||::|:=|\(\)|\[\]|[^\pL\pM\d\s]`)
+	operator   = lazy(`!==?|===?|<<|>>|<=|>=|<>|=>|&&|\|\||::|:=|\(\)|\[\]|[^\pL\pM\d\s]`)
 )
 
 func (m match) nearBefore() string { return m.before[max(0, len(m.before)-contextBytes):] }
@@ -38,6 +38,10 @@ func (l locale) dashes(text string) string {
 		switch {
 		case sign == "−" || sign == "-" && spaceBefore && spaceAfter && isVariable(m.previousWord()) && isVariable(m.nextWord()):
 			return l.word("minus")
+		case opens && sign == "-" && strings.ContainsRune("=(*<>", lastRune(m.before)) && isVariable(m.nextWord()):
+			return l.word("negative")
+		case sign == "--" && isWordRune(m.previous()) && !spaceBefore && (spaceAfter || !isWordRune(m.next())):
+			return l.word("minus") + l.word("minus") // i--
 		case opens && sign[0] == '-' && unicode.Is(unicode.Latin, m.next()) && (spaceBefore || m.previous() != '\''):
 			return " " + strings.Repeat(l.word("dash"), len(sign))
 		case isTilde || sign == "-" && !spaceBefore && !spaceAfter:
@@ -122,8 +126,9 @@ func (l locale) fraction(m match, top, bottom string) string {
 	name := map[string]string{"1/2": "one half", "1/3": "one third", "2/3": "two thirds", "1/4": "one quarter", "3/4": "three quarters"}[m.text()]
 	next := m.nextWord()
 	isTally := isPlural(next) || strings.HasSuffix(next, "ed") || among(next, "done pass passing") || among(m.previousWord(), "step page part attempt try retry")
-	if l.isEnglish() && name != "" && !isTally {
-		return name
+	isMixed := m.previous() == ' ' && isDigit(lastRune(m.previousWord()))
+	if l.isEnglish() && name != "" && (isMixed || !isTally) {
+		return pick(isMixed, "and ", "") + name
 	}
 	return l.say("outof", top, bottom)
 }
@@ -143,6 +148,8 @@ func (l locale) signs(text string) string {
 		case "*":
 			isProduct := standsAlone && m.previousWord() != "" && m.nextWord() != "" && m.previousWord() != "select" || isDigit(next)
 			return l.word(pick(isProduct, "*", "star"))
+		case "<<", ">>":
+			return pick(isDigit(firstRune(m.nextWord())), l.word(sign), " ") // otherwise a stream or a redirection
 		case "||":
 			return l.word("or")
 		case ":=":
@@ -159,7 +166,7 @@ func (l locale) signs(text string) string {
 		if signWords()[sign] != nil && sign != "," {
 			return l.word(sign)
 		}
-		if unitWords()[sign] != nil && !isWordRune(next) {
+		if unitWords()[sign] != nil && !isWordRune(next) && next != '{' && next != '(' {
 			return l.gap() + l.unitName(sign, true) + l.gap()
 		}
 		return pick(strings.Contains(`,;:?'"()“”«»‘—…¿¡-。、，：；！？（）「」『』《》【】・।`, sign), sign, " ")

@@ -45,7 +45,7 @@ func definitions(list string) func() map[string]string {
 var (
 	spelledHash = lazy(`\b[0-9A-F](?: [0-9A-F]){3}\b`)
 	variableA   = lazy(`\ba( (?:[<>=+*/]|[<>!=]=) [\w-])`)
-	typeArgs    = lazy(`<(/?[A-Za-z_?][\w.\[\]*?:=" ,|'/-]{0,80})>`)
+	typeArgs    = lazy(`<([/&']?[A-Za-z_?][\w.\[\]*&?:=" ,|'/-]{0,80})>`)
 	place       = lazy(`\b(localhost|\d+(?:\.\d+){3}|[\w-]+\.([A-Za-z]{1,6})):(\d+)(?::\d+)?\b`)
 	identifier  = lazy(`[\p{Latin}\d_]+(?:'\p{Latin}+)?`)
 	wordPart    = lazy(`\p{Lu}{2,}s\b|\p{Lu}*\p{Lu}\p{Ll}+(?:'\pL+)?|\p{Ll}+(?:'\pL+)?|\p{Lu}+(?:'\pL+)?|\d+|[^_]`)
@@ -76,10 +76,10 @@ func (l locale) brackets(text string) string {
 	for range deepest {
 		text = replace(text, typeArgs(), func(m match) string {
 			inner, isGeneric := m.group[1], isWordRune(m.previous()) && m.group[1][0] != '/'
-			if strings.HasSuffix(inner, " ") || strings.HasSuffix(inner, "-") || isGeneric && (isWordRune(m.next()) || m.next() == '=') {
+			if strings.HasSuffix(inner, " ") || strings.Contains(inner, "&&") || strings.HasSuffix(inner, "-") || isGeneric && (isWordRune(m.next()) || m.next() == '=') {
 				return m.text()
 			}
-			return pick(isGeneric && l.isEnglish(), " of ", " ") + strings.Trim(inner, "/") + pick(m.next() == '>', "", " ")
+			return pick(isGeneric && l.isEnglish(), " of ", " ") + strings.Trim(inner, "/&'") + pick(m.next() == '>', "", " ")
 		})
 	}
 	return text
