@@ -19,14 +19,17 @@ func TestAWholeConversation(t *testing.T) {
 
 	// The user starts the instant that the beep does, and the first word decides the meaning.
 	call := agent.Start("listen", nil)
-	r.WaitSound(call.Began)
+	r.WaitFor("the beep to start", func() bool { return call.Finished() || len(r.Heard(call.Began).Sounds(0)) > 0 })
 	from, _ := room.Voiced(asking)
 	said := r.Say(append(room.Silence(100*time.Millisecond), asking[from:]...), room.Normal)
 	wantSaid(t, call.Wait(), request)
+	if t.Failed() {
+		return
+	}
 	r.WaitTone(room.AcceptTone, said.Ended)
 
 	call = agent.Start("converse", room.Args{"text": question})
-	beep := r.WaitBeep(call.Began)
+	beep := promptOf(t, r, call)
 	r.Say(answering, room.Normal)
 	wantSaid(t, call.Wait(), answer)
 	spoken := r.Heard(call.Began).During(room.Span{Began: call.Began, Ended: beep.Began})
@@ -80,7 +83,7 @@ func TestKoreanInJapaneseOut(t *testing.T) {
 		t.Fatalf("set_language:\n%v", chosen)
 	}
 	call := agent.Start("converse", room.Args{"text": "今日は天気がいいですね。", "listen_language": "한국어"})
-	beep := r.WaitBeep(call.Began)
+	beep := promptOf(t, r, call)
 	r.Say(korean, room.Normal)
 	if reply := call.Wait(); !strings.Contains(reply.Field("User said"), "하세요") {
 		t.Errorf("want Korean, got:\n%v", reply)

@@ -43,7 +43,7 @@ func TestEachMicrophoneFaultHasItsOwnErrorAndTheNextCallWorks(t *testing.T) {
 	wantWorkingListen(t, agent)
 
 	call := agent.Start("listen", nil)
-	call.WaitBeep()
+	promptOf(t, r, call)
 	sound := r.Play(speech)
 	time.Sleep(time.Until(sound.Span().Began.Add(2500 * time.Millisecond)))
 	r.Unplug()

@@ -79,3 +79,12 @@ func wordsIn(t *testing.T, r *room.Room, samples []float32, flags ...string) str
 	}
 	return plainWords(out.Stdout)
 }
+
+// promptOf waits for a call's beep, and ends the test if the call ends without one.
+func promptOf(t *testing.T, r *room.Room, call *room.Call) room.Span {
+	t.Helper()
+	if !call.WaitBeep() {
+		t.Fatalf("no beep:\n%v", call.Wait())
+	}
+	return r.WaitBeep(call.Began)
+}

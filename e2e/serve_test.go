@@ -46,7 +46,7 @@ func TestGivingUpFreesTheMicrophone(t *testing.T) {
 			r.Setenv("VOICE_SHARED", shared)
 			agent := r.Serve("claude-code")
 			call := agent.Start("listen", nil)
-			call.WaitBeep()
+			promptOf(t, r, call)
 			wantMicFreed(t, r, "cancellation", call.Cancel)
 
 			// After a turn it is open for late words, with no call to cancel.

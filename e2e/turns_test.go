@@ -16,7 +16,7 @@ func TestNoiseIsNoTurnButTheShortestWordIs(t *testing.T) {
 	agent := r.Serve("claude-code")
 
 	call := agent.Start("listen", nil)
-	call.WaitBeep()
+	promptOf(t, r, call)
 	for _, noise := range [][]float32{testvoice.Click(), testvoice.Typing(1500 * time.Millisecond), testvoice.Cough(), testvoice.Music(2 * time.Second)} {
 		r.Play(slices.Concat(noise, room.Silence(time.Second))).Wait()
 	}
@@ -29,7 +29,7 @@ func TestNoiseIsNoTurnButTheShortestWordIs(t *testing.T) {
 	wantSaid(t, agent.Answer("listen", nil, thanks), "Thank you.")
 
 	call = agent.Start("listen", nil)
-	call.WaitBeep()
+	promptOf(t, r, call)
 	r.Say(faint, room.Faint)
 	wantSaid(t, call.Wait(), "Never push to the main branch.")
 }
@@ -74,7 +74,7 @@ func TestATurnOutlivesTheClientsLimitOnACall(t *testing.T) {
 	agent := r.Serve("claude-code", "VOICE_CALL_LIMIT=2")
 
 	call := agent.Start("converse", room.Args{"text": "What next?"})
-	r.WaitBeep(call.Began)
+	r.WaitBeep(call.Began) // which may come after this call's end
 	sound := r.Play(room.AtLevel(speech, room.Normal))
 	first := call.Wait()
 	wantOutcome(t, first, "Still listening.")
