@@ -9,19 +9,24 @@ import (
 	"github.com/voice-mcp/voice-mcp/internal/lang"
 )
 
-// Whisper writes words for any sound, and Silero scores a cough like a "no", so
-// each checks the other. Belief is Whisper's confidence in the words times its
-// probability that anyone spoke.
-const (
-	// leastBelief passes single words, and rejects what Whisper makes of coughs, laughter and barking.
-	leastBelief = 0.12
-	// leastBeliefInLongSpeech is lower, so that an accent or a rare word is not lost.
-	leastBeliefInLongSpeech = 0.04
-	// longSpeech is a second of frames that Silero is sure of, which noise does not reach.
-	longSpeech = 32
-	// sureProbability is the score from which Silero is sure.
-	sureProbability = 0.85
-)
+// sureProbability is the score from which Silero is sure that a frame is speech.
+const sureProbability = 0.85
+
+// leastBelief is what Whisper's confidence in the words, times its probability
+// that anyone spoke, must reach. Whisper writes words for any sound, and Silero
+// scores a cough almost like a "no", so each makes up for the other's doubt.
+func leastBelief(sureFrames int) float64 {
+	switch {
+	case sureFrames >= longSpeech:
+		return 0.03
+	case sureFrames >= oneWord:
+		return 0.06
+	}
+	return 0.12
+}
+
+// Counts of sure frames: coughs reach 2, single words 5 to 18.
+const oneWord, longSpeech = 5, 32
 
 // Limits on the prompt, in bytes. Each token of it costs time.
 const maxGlossary, maxContext = 400, 160
@@ -118,16 +123,12 @@ func (r *recogniser) transcribe(ctx context.Context, c clip, prompt string) (hea
 	if err != nil {
 		return heard{}, err
 	}
-	least := leastBelief
-	if c.sureFrames >= longSpeech {
-		least = leastBeliefInLongSpeech
-	}
 	h := heard{language: transcript.Language}
 	if h.language == "" && len(hints.Languages) == 1 {
 		h.language = hints.Languages[0]
 	}
 	for _, segment := range transcript.Segments {
-		if text := withoutTags(segment.Text); text != "" && segment.Confidence*(1-segment.NoSpeech) >= least {
+		if text := withoutTags(segment.Text); text != "" && segment.Confidence*(1-segment.NoSpeech) >= leastBelief(c.sureFrames) {
 			h.text, h.doubt = joinText(h.text, text), segment.Doubt
 		}
 	}
