@@ -42,3 +42,6 @@ var doubtfulWords = map[string]string{
 		in on like then also just maybe okay ok now when where who he she we they says said`,
 	"ja": `て で`,
 }
+
+// negations are never respelled as a term.
+const negations = `no not never don't doesn't didn't won't can't isn't shouldn't`

@@ -22,7 +22,7 @@ type Options struct {
 	Transcriber Transcriber
 	// Languages are those that the user may speak, such as "en" or "zh-TW"; none means any.
 	Languages []string
-	// Vocabulary biases the decoder. If it is too long, the first words count.
+	// Vocabulary lists terms to spell as given wherever they are said.
 	Vocabulary []string
 	// VADThreshold and RMSThreshold set the gate; a nil RMSThreshold follows the room.
 	VADThreshold float64

@@ -70,7 +70,7 @@ func (l *Listener) voiceModel(o Options) (*vad.Model, error) {
 }
 
 func (l *Listener) recogniser(o Options) (*recogniser, error) {
-	r := &recogniser{transcriber: o.Transcriber, glossary: glossary(o.Vocabulary), filter: o.Filter}
+	r := &recogniser{transcriber: o.Transcriber, glossary: newGlossary(o.Vocabulary), filter: o.Filter}
 	for _, written := range o.Languages {
 		tag, err := lang.Parse(written)
 		if err != nil {

@@ -14,16 +14,16 @@ import (
 // An end that comes too early loses nothing, but it splits a thought in two.
 const (
 	afterAnswer   = 320 * time.Millisecond
-	afterQuestion = 550 * time.Millisecond
-	afterSentence = 720 * time.Millisecond
-	afterDoubt    = 1200 * time.Millisecond
+	afterQuestion = 700 * time.Millisecond
+	afterSentence = 760 * time.Millisecond
+	afterDoubt    = 1250 * time.Millisecond
 	afterOpenWord = 2200 * time.Millisecond
 	// afterNoise lets a hesitant start join what follows it.
 	afterNoise = 500 * time.Millisecond
 )
 
 // mostDoubt is how unsure Whisper may be of a full stop that we still trust.
-const mostDoubt = 0.6
+const mostDoubt = 0.42
 
 // pauseAllowed judges how complete the words are. Whisper puts a full stop on
 // almost anything, so the last word counts for more than the punctuation.
@@ -51,7 +51,7 @@ func pauseAllowed(h heard) time.Duration {
 
 // isAnswer reports whether the text is one of the replies that stand alone, or a small number.
 func isAnswer(text string) bool {
-	said := strings.Join(words.Split(text), "")
+	said := letters(text)
 	number := said != "" && len(said) <= 2 && !strings.ContainsFunc(said, func(r rune) bool { return !unicode.IsDigit(r) })
 	return number || slices.Contains(strings.Fields(answers), said)
 }

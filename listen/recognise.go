@@ -2,7 +2,6 @@ package listen
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -28,8 +27,8 @@ func leastBelief(sureFrames int) float64 {
 // Counts of sure frames: coughs reach 2, single words 5 to 18.
 const oneWord, longSpeech = 5, 32
 
-// Limits on the prompt, in bytes. Each token of it costs time.
-const maxGlossary, maxContext = 400, 160
+// maxContext bounds, in bytes, the earlier words that Whisper is reminded of.
+const maxContext = 160
 
 // clip is audio to recognise.
 type clip struct {
@@ -37,13 +36,13 @@ type clip struct {
 	// sureFrames counts the frames that Silero was sure of.
 	sureFrames int
 	// before is what was said just before, in the same turn.
-	before heard
+	before string
 }
 
 // heard is the words of a clip. They are empty for noise.
 type heard struct {
 	text, language string
-	doubt          float64
+	belief, doubt  float64
 }
 
 // recogniser gets from a Transcriber the words that were said, and no others.
@@ -52,23 +51,8 @@ type recogniser struct {
 	// quick says that work is cheap, and can be abandoned.
 	quick     bool
 	languages []lang.Tag
-	glossary  string
+	glossary  glossary
 	filter    func(string) string
-}
-
-func glossary(vocabulary []string) string {
-	var terms []string
-	size := 0
-	for _, term := range vocabulary {
-		term = strings.Join(strings.Fields(term), " ")
-		if term != "" && size+len(term) <= maxGlossary && !slices.Contains(terms, term) {
-			terms, size = append(terms, term), size+len(term)+len(", ")
-		}
-	}
-	if len(terms) == 0 {
-		return ""
-	}
-	return strings.Join(terms, ", ") + "."
 }
 
 func (r *recogniser) warm(ctx context.Context) error {
@@ -79,39 +63,29 @@ func (r *recogniser) warm(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// recognise lets a prompt change how words are spelled, but never whether there
+// are any: given noise, Whisper reads its prompt back with confidence.
 func (r *recogniser) recognise(ctx context.Context, c clip) (heard, error) {
 	c.samples = normalised(c.samples)
-	h, err := r.withPrompt(ctx, c, strings.TrimSpace(r.glossary+" "+lastWords(c.before.text, maxContext)))
-	if err == nil && r.filter != nil {
+	var before string
+	if c.sureFrames >= longSpeech {
+		before = lastWords(c.before, maxContext)
+	}
+	h, err := r.transcribe(ctx, c, before)
+	if err == nil && before != "" && mostlyFrom(h.text, before) {
+		before = ""
+		h, err = r.transcribe(ctx, c, before)
+	}
+	// A list of words makes Whisper worse at all the others, so it is given only where it may help.
+	if terms := r.glossary.mayBeMisheardIn(h.text); err == nil && len(terms) > 0 {
+		var biased heard
+		biased, err = r.transcribe(ctx, c, strings.TrimSpace(terms.prompt()+" "+before))
+		h.text = terms.respell(h.text, biased.text)
+	}
+	if r.filter != nil {
 		h.text = r.filter(h.text)
 	}
 	return h, err
-}
-
-// withPrompt lets a prompt change how words are spelled, but never whether there
-// are any: given noise, Whisper reads its prompt back with confidence.
-func (r *recogniser) withPrompt(ctx context.Context, c clip, prompt string) (heard, error) {
-	var prompted heard
-	var err error
-	long := c.sureFrames >= longSpeech
-	if long && prompt != "" {
-		if prompted, err = r.transcribe(ctx, c, prompt); err != nil || !mostlyFrom(prompted.text, prompt) {
-			return prompted, err
-		}
-	}
-	plain, err := r.transcribe(ctx, c, "")
-	if err != nil || prompt == "" || plain.text == "" || isAnswer(plain.text) {
-		return plain, err
-	}
-	if !long {
-		if prompted, err = r.transcribe(ctx, c, prompt); err != nil {
-			return heard{}, err
-		}
-	}
-	if soundsAlike(prompted.text, plain.text) {
-		return prompted, nil
-	}
-	return plain, nil
 }
 
 func (r *recogniser) transcribe(ctx context.Context, c clip, prompt string) (heard, error) {
@@ -128,8 +102,9 @@ func (r *recogniser) transcribe(ctx context.Context, c clip, prompt string) (hea
 		h.language = hints.Languages[0]
 	}
 	for _, segment := range transcript.Segments {
-		if text := withoutTags(segment.Text); text != "" && segment.Confidence*(1-segment.NoSpeech) >= leastBelief(c.sureFrames) {
-			h.text, h.doubt = joinText(h.text, text), segment.Doubt
+		text, belief := withoutTags(segment.Text), segment.Confidence*(1-segment.NoSpeech)
+		if text != "" && belief >= leastBelief(c.sureFrames) {
+			h.text, h.belief, h.doubt = joinText(h.text, text), belief, segment.Doubt
 		}
 	}
 	if h.language == "zh" {

@@ -2,13 +2,10 @@ package listen
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/voice-mcp/voice-mcp/internal/words"
 )
@@ -61,11 +58,11 @@ func mostlyFrom(text, source string) bool {
 	return 2*shared >= len(said)-1
 }
 
-// soundsAlike reports whether two texts could be spellings of the same speech.
-func soundsAlike(a, b string) bool {
-	a, b = strings.Join(words.Split(a), ""), strings.Join(words.Split(b), "")
-	longer := max(utf8.RuneCountInString(a), utf8.RuneCountInString(b))
-	return a != "" && 3*levenshtein.ComputeDistance(a, b) <= 2*longer
-}
+func sameWords(a, b string) bool { return letters(a) == letters(b) }
 
-func sameWords(a, b string) bool { return slices.Equal(words.Split(a), words.Split(b)) }
+// opensWith reports whether text starts with something like opening.
+func opensWith(text, opening string) bool {
+	const mostDifferent = 2.0 / 3
+	start, wanted := []rune(letters(text)), letters(opening)
+	return soundDistance(string(start[:min(len(start), utf8.RuneCountInString(wanted))]), wanted) <= mostDifferent
+}

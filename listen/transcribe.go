@@ -29,7 +29,7 @@ func (l *Listener) Transcribe(ctx context.Context, samples []float32, o Options)
 	var said heard
 	for _, s := range stretches(frames) {
 		c := newJob(frames[s.from:s.to], 0).clip
-		c.before = said
+		c.before = said.text
 		h, err := r.recognise(ctx, c)
 		if err != nil {
 			return said.text, err

@@ -23,8 +23,11 @@ const (
 	firstProbe, probeEvery = 24, 96
 	// A stretch is settled at a clear pause once it is settleAfter long, at any
 	// pause from settleSoon, and at its quietest moment at settleBy.
-	clearPause, settleAfter, settleSoon, settleBy = 12, 200, 440, 800
+	clearPause, settleAfter, settleSoon, settleBy = 12, 280, 440, 800
 )
+
+// firmBelief is enough to keep words that a later draft leaves out.
+const firmBelief = 0.2
 
 // frame is 32 ms of audio and the gate's verdict on it.
 type frame struct {
@@ -78,6 +81,8 @@ type turn struct {
 	settling []*job // the others
 	draft    *job
 	drafted  *job // the latest draft that is done
+	// opening is a draft of the open stretch's first phrase, which a clear pause followed.
+	opening *job
 	// idleFrames counts sound since the last words that proved to hold none.
 	idleFrames int
 	reported   string
@@ -150,6 +155,8 @@ func (t *turnTaker) resume() {
 	gap := len(t.open) - t.run - t.speechEnd
 	if t.speechEnd >= settleSoon || t.speechEnd >= settleAfter && gap >= clearPause {
 		t.settle(max(t.speechEnd+gap/2, len(t.open)-t.run-preRoll))
+	} else if t.opening == nil && gap >= clearPause && t.draft.heard.belief >= firmBelief {
+		t.opening = t.draft
 	}
 	t.paused, t.speechEnd, t.draft, t.idleFrames = false, len(t.open), t.drafted, 0
 	t.emit(Event{Kind: Resumed})
@@ -161,9 +168,13 @@ func (t *turnTaker) settle(frames int) {
 	if j == nil || j.speechEnd != t.speechEnd || j.frames > frames {
 		j = newJob(t.open[:frames], t.speechEnd)
 	}
+	t.settleAs(j, frames)
+}
+
+func (t *turnTaker) settleAs(j *job, frames int) {
 	t.settling = append(t.settling, j)
 	t.open, t.speechEnd = slices.Clone(t.open[frames:]), max(0, t.speechEnd-frames)
-	t.draft, t.drafted = nil, nil
+	t.draft, t.drafted, t.opening = nil, nil, nil
 	t.collect()
 }
 
@@ -184,7 +195,7 @@ func (t *turnTaker) wanted() *job {
 	if j == nil || j.done {
 		return nil
 	}
-	j.before = t.said
+	j.before = t.said.text
 	return j
 }
 
@@ -193,6 +204,12 @@ func (t *turnTaker) finished(j *job, h heard) {
 	j.done, j.heard = true, h
 	if j != t.draft {
 		t.collect()
+		return
+	}
+	if t.opening != nil && !opensWith(h.text, t.opening.heard.text) {
+		// Whisper now and then skips a short phrase before a pause, such as "Don't."
+		t.settleAs(t.opening, t.opening.frames)
+		t.draft = newJob(t.open, t.speechEnd)
 		return
 	}
 	earlier := t.drafted

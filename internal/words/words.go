@@ -8,10 +8,10 @@ import (
 	"unicode/utf8"
 )
 
-// Word is one word in lower case, and where it starts in its text.
+// Word is one word in lower case, and its place in its text.
 type Word struct {
-	Text   string
-	Offset int
+	Text        string
+	Offset, End int
 }
 
 // Unspaced reports whether a character's script puts no spaces between words.
@@ -26,7 +26,7 @@ func Locate(text string) []Word {
 	end := func(at int) {
 		if start >= 0 {
 			word := strings.ReplaceAll(strings.ToLower(text[start:at]), "’", "'")
-			found, start = append(found, Word{strings.TrimRight(word, "'"), start}), -1
+			found, start = append(found, Word{strings.TrimRight(word, "'"), start, at}), -1
 		}
 	}
 	for at, r := range text {
@@ -54,4 +54,39 @@ func Split(text string) []string {
 		split = append(split, word.Text)
 	}
 	return split
+}
+
+// Difference is a run of words, and the run that another text has in its place. Either may be empty.
+type Difference struct{ From, To, OtherFrom, OtherTo int }
+
+// Differences lists, in order, what lies between the words that two texts have in common.
+func Differences(text, other []Word) []Difference {
+	// common[i][j] counts the words that text[i:] and other[j:] share, in order.
+	common := make([][]int, len(text)+1)
+	for i := len(text); i >= 0; i-- {
+		common[i] = make([]int, len(other)+1)
+		for j := len(other) - 1; j >= 0 && i < len(text); j-- {
+			if common[i][j] = max(common[i+1][j], common[i][j+1]); text[i].Text == other[j].Text {
+				common[i][j] = common[i+1][j+1] + 1
+			}
+		}
+	}
+	var differences []Difference
+	same := func(i, j int) bool { return i < len(text) && j < len(other) && text[i].Text == other[j].Text }
+	for i, j := 0, 0; i < len(text) || j < len(other); {
+		if same(i, j) {
+			i, j = i+1, j+1
+			continue
+		}
+		from, otherFrom := i, j
+		for !same(i, j) && (i < len(text) || j < len(other)) {
+			if j == len(other) || i < len(text) && common[i+1][j] >= common[i][j+1] {
+				i++
+			} else {
+				j++
+			}
+		}
+		differences = append(differences, Difference{from, i, otherFrom, j})
+	}
+	return differences
 }
