@@ -21,6 +21,8 @@ export const VoiceMcp = async ({ directory }) => {
     "message.updated": ({ info }) => {
       const isNew = info.role === "assistant" && !info.time?.completed && replies.get(info.sessionID)?.id !== info.id
       if (isNew) replies.set(info.sessionID, { id: info.id, text: "" })
+      // A turn that ends on a tool call was stopped by a refusal.
+      if (info.finish === "tool-calls" && replies.get(info.sessionID)?.id === info.id) replies.delete(info.sessionID)
     },
     "message.part.updated": ({ part }) => {
       const reply = replies.get(part.sessionID)
