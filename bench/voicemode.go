@@ -19,6 +19,7 @@ type voicemode struct {
 // It returns when the models have been loaded and used once.
 func (t *trial) newVoicemode() *voicemode {
 	t.table.Peer = "voicemode"
+	greeting := clip{samples: testvoice.Say(t, "Are you ready?")}
 	v, api := &voicemode{trial: t, room: room.New(t)}, t.peer().url+"/v1"
 	cmd := v.room.Program(t.peer().path("venv/bin/voicemode"))
 	cmd.Env = append(cmd.Env,
@@ -27,11 +28,14 @@ func (t *trial) newVoicemode() *voicemode {
 		"VOICEMODE_VOICES="+kokoroVoice, "VOICEMODE_AUTO_START_KOKORO=false", "FASTMCP_CHECK_FOR_UPDATES=off", "DO_NOT_TRACK=1")
 	v.client = v.room.Connect(clientName, cmd, nil)
 	v.speak("Ready.")
-	if greeting := v.hear(clip{samples: testvoice.Say(t, "Are you ready?")}); greeting.heard == "" {
-		log := v.client.Stderr()
-		t.Fatalf("voicemode heard nothing; its log ends:\n%s", log[max(0, len(log)-1000):])
+	for range 3 { // its detector can take the room's noise for a turn
+		if v.hear(greeting).heard != "" {
+			return v
+		}
 	}
-	return v
+	log := v.client.Stderr()
+	t.Fatalf("voicemode hears nothing; its log ends:\n%s", log[max(0, len(log)-1000):])
+	return nil
 }
 
 func (v *voicemode) speak(text string) room.Span {
