@@ -126,9 +126,6 @@ type reply struct {
 	stopped bool
 }
 
-// reasonStopped is why speech is refused after `stop`.
-const reasonStopped = "stopped by the user"
-
 // errOvertaken ends an answer that the user has spoken over or stopped.
 var errOvertaken = errors.New("the answer is no longer wanted")
 
@@ -176,7 +173,7 @@ func (r *reply) say(ctx context.Context, part string) error {
 	switch {
 	case result.Outcome != conversation.NotSpoken:
 		r.accepted.WriteString(part)
-	case result.Text == reasonStopped:
+	case result.Text == conversation.ReasonStopped:
 		r.stopped = true
 	case r.accepted.Len() == 0:
 		r.note("Not spoken: " + result.Text)

@@ -168,7 +168,7 @@ func TestLateWordsReachTheModel(t *testing.T) {
 
 func TestStopInMidAnswerDoesNotReopenTheMicrophone(t *testing.T) {
 	r := newRig(t, []conversation.Result{said("Tell me."), said("Private.")}, endless)
-	r.voice.refusal = reasonStopped
+	r.voice.refusal = conversation.ReasonStopped
 	if got := r.lastRequest(t); got != "[{user Tell me.}]" || len(r.voice.turns) != 1 {
 		t.Errorf("the model got %s, and %d turns went unheard", got, len(r.voice.turns))
 	}
