@@ -23,7 +23,7 @@ func Expand(text, language string, pronunciations map[string]string) string {
 	// Each step sees the digits that the earlier ones left, so the most particular patterns come first.
 	for _, step := range []func(string) string{
 		l.letters, l.names, l.brackets, l.places, l.dates, l.times, l.versions, l.years, l.ungroup,
-		l.dashes, l.bounds, l.money, l.measures, l.arithmetic, l.decimals, l.signs, l.identifiers, l.integers,
+		l.dashes, l.bounds, l.money, l.measures, l.arithmetic, l.decimals, l.signs, l.identifiers, l.integers, l.loanwords,
 	} {
 		text = step(text)
 	}

@@ -74,6 +74,7 @@ es | version | v1.2.3 | versión 1 punto 2 punto 3
 es | money | 3,50 € y $2M | 3 euros con 50 centavos y 2 millones de dólares
 es | gender | 1 archivo, 21 pruebas, 1 h | un archivo, veintiuna pruebas, una hora
 es | signs | -3, 3-5 días, <5 s | menos 3, 3 a 5 días, menos de 5 segundos
+es | loanwords | 1 MB de JSON | un megabait de yéison
 es | date | 2024-03-15 | 15 de marzo de 2024
 fr | grouping | 1 234 lignes, 2,5 Go | 1234 lignes, 2 virgule 5 gigaoctets
 fr | time | 14h30 | 14 heures 30
@@ -124,6 +125,11 @@ func TestPronunciations(t *testing.T) {
 }
 
 func TestEveryPhraseIsInEveryLanguage(t *testing.T) {
+	for word, spellings := range loanwordSpellings() {
+		if len(spellings) != len(strings.Fields("es fr it pt")) {
+			t.Errorf("%q has %d spellings", word, len(spellings))
+		}
+	}
 	for _, book := range []phrasebook{signWords, unitWords} {
 		for key, words := range book() {
 			if len(words) != len(strings.Fields(phraseLanguages)) {
