@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,13 +24,18 @@ const whisperRate = 16000
 func main() {
 	tags := flag.String("languages", "", "which to run, such as en-US,ja (default all)")
 	model := flag.String("whisper", "small", "the Whisper model")
+	only := regexp.MustCompile("")
+	flag.Func("only", "run only the lines that match this regular expression", func(pattern string) (err error) {
+		only, err = regexp.Compile(pattern)
+		return err
+	})
 	flag.Parse()
 	chosen, err := choose(*tags)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "roundtrip:", err)
 		os.Exit(2)
 	}
-	if err := run(chosen, *model); err != nil {
+	if err := run(chosen, *model, only); err != nil {
 		fmt.Fprintln(os.Stderr, "roundtrip:", err)
 		os.Exit(1)
 	}
@@ -50,7 +56,7 @@ func choose(tags string) ([]language, error) {
 	return chosen, nil
 }
 
-func run(chosen []language, model string) error {
+func run(chosen []language, model string, only *regexp.Regexp) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	devices := local.New()
@@ -63,7 +69,7 @@ func run(chosen []language, model string) error {
 		settings := config.Defaults()
 		settings.ModelsDir = cmp.Or(os.Getenv("VOICE_MODELS_DIR"), settings.ModelsDir)
 		settings.Language, settings.ListenLanguage, settings.WhisperModel = l.tag, []string{l.base()}, model
-		row, err := trip{devices, conversation.Caller{Agent: "roundtrip", Settings: settings}, l}.row(ctx)
+		row, err := trip{devices, conversation.Caller{Agent: "roundtrip", Settings: settings}, only, l}.row(ctx)
 		if err != nil {
 			return fmt.Errorf("%s: %w", l.name, err)
 		}
@@ -75,6 +81,7 @@ func run(chosen []language, model string) error {
 type trip struct {
 	devices *local.Devices
 	caller  conversation.Caller
+	only    *regexp.Regexp
 	language
 }
 
@@ -83,6 +90,8 @@ func (t trip) row(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	skipped := func(line string) bool { return !t.only.MatchString(line) }
+	sentences, replies = slices.DeleteFunc(sentences, skipped), slices.DeleteFunc(replies, skipped)
 	catalogue, err := t.devices.Voices(t.caller, t.tag)
 	if err != nil {
 		return "", err
