@@ -176,7 +176,11 @@ func (c *cast) choices(language lang.Tag) ([]choice, error) {
 		}
 		failures = append(failures, choice.err)
 	}
-	return nil, errors.Join(failures...)
+	err := errors.Join(failures...)
+	if _, optional := errors.AsType[noReadingsError](err); optional {
+		return append(choices, c.among([]string{engineSystem}, language)...), nil
+	}
+	return nil, err
 }
 
 func (c *cast) among(engines []string, language lang.Tag) []choice {

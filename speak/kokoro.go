@@ -51,6 +51,9 @@ func (c *cast) kokoroVoice(language lang.Tag) (name string, notes []string) {
 
 func genderName(gender string) string { return map[string]string{"f": "female", "m": "male"}[gender] }
 
+// noReadingsError is the absence of the Mandarin dictionary, which set-up treats as optional.
+type noReadingsError struct{ error }
+
 func (c *cast) kokoroChoice(language lang.Tag) (choice, bool) {
 	name, notes := c.kokoroVoice(language)
 	if name == "" {
@@ -76,6 +79,11 @@ func (c *cast) kokoroReader(name string, language lang.Tag) (reader, error) {
 	}
 	if _, err := espeak.Program(); err != nil {
 		return nil, err
+	}
+	if language.Base == "zh" {
+		if _, err := c.folder.Pinyin(); err != nil {
+			return nil, noReadingsError{err}
+		}
 	}
 	style := sync.OnceValues(func() (kokoro.Style, error) { return blend.Style(c.folder.KokoroVoice) })
 	return &localVoice{
@@ -109,8 +117,11 @@ func (c *cast) kokoroPhonemes(ctx context.Context, words string, language lang.T
 		case "ja":
 			phonemes, err = japanese.Phonemes(run.Text, english)
 		case "zh":
-			dictionary, _ := c.folder.Pinyin() // readingNotes reports its absence
-			phonemes, err = mandarin.Phonemes(run.Text, dictionary, english)
+			if dictionary, missing := c.folder.Pinyin(); missing == nil {
+				phonemes, err = mandarin.Phonemes(run.Text, dictionary, english)
+				break
+			}
+			fallthrough // a stray word must not fail the sentence around it
 		default:
 			phonemes, err = c.speaker.espeak.IPA(ctx, voice, run.Text, kokoro.Respelling(voice))
 		}
@@ -124,20 +135,16 @@ func (c *cast) kokoroPhonemes(ctx context.Context, words string, language lang.T
 
 // readingNotes name the characters of a part that Kokoro will misread.
 func (c *cast) readingNotes(p part) []string {
-	var notes []string
 	var unreadable string
 	switch p.language.Base {
 	case "ja":
 		unreadable = japanese.Unreadable(eartext.Pronounce(p.text, c.Pronunciations))
 	case "zh":
-		dictionary, err := c.folder.Pinyin()
-		if err != nil {
-			notes = append(notes, fmt.Sprintf("Mandarin is read a character at a time, since %v.", err))
-		}
+		dictionary, _ := c.folder.Pinyin()                                                           // kokoroReader has found it
 		unreadable, _ = mandarin.Unreadable(eartext.Pronounce(p.text, c.Pronunciations), dictionary) // Render reports a damaged dictionary
 	}
-	if unreadable != "" {
-		notes = append(notes, fmt.Sprintf("No reading is known for %.20s; add one to the pronunciations setting.", unreadable))
+	if unreadable == "" {
+		return nil
 	}
-	return notes
+	return []string{fmt.Sprintf("No reading is known for %.20s; add one to the pronunciations setting.", unreadable)}
 }

@@ -95,5 +95,5 @@ func espeakVoice(language lang.Tag) string {
 	case language.Base == "es" && language.Region != "" && language.Region != "ES":
 		return "es-419"
 	}
-	return cmp.Or(map[string]string{"en": "en-us", "fr": "fr-fr", "pt": "pt-br", "zh": "cmn"}[language.Base], language.Base)
+	return cmp.Or(map[string]string{"en": "en-us", "fr": "fr-fr", "pt": "pt-br", "zh": "cmn-latn-pinyin"}[language.Base], language.Base)
 }

@@ -3,6 +3,8 @@ package speak
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +82,21 @@ func TestAMissingModelFallsBack(t *testing.T) {
 	r := render(t, prepare(t, "Hello.", Options{ModelsDir: t.TempDir(), Engines: []string{"kokoro", "system"}}))
 	if r.err != nil || r.text() != "Hello." || !strings.Contains(r.notes, "Spoken by system") || !strings.Contains(r.notes, "setup-models") {
 		t.Errorf("got %q, %q, %v", r.text(), r.notes, r.err)
+	}
+}
+
+func TestMandarinWithoutItsDictionaryFallsBack(t *testing.T) {
+	o := Options{ModelsDir: t.TempDir()}
+	for _, name := range []string{"kokoro", "checksums.json"} {
+		if err := os.Symlink(filepath.Join(installed(Options{}).ModelsDir, name), filepath.Join(o.ModelsDir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if r := render(t, prepare(t, "测试通过了。", o)); r.err != nil || !strings.Contains(r.notes, "Spoken by system") || !strings.Contains(r.notes, "setup-models") {
+		t.Errorf("got %q, %v", r.notes, r.err)
+	}
+	if got := lines(t, prepare(t, "The page greets us with 你好.", o))[0].Phonemes; !strings.Contains(got, " ni") {
+		t.Errorf("a stray word gave %q", got)
 	}
 }
 

@@ -113,6 +113,7 @@ func TestPhonemes(t *testing.T) {
 	for _, c := range []struct{ language, text, want string }{
 		{"en-US", "Water, little, button, four, hurry.", "wˈɔTəɹ, lˈɪTᵊl, bˈʌtn, fˈɔɹ, hˈɜɹi."},
 		{"en-GB", "Water, little, here, square.", "wˈɔːtə, lˈɪtᵊl, hˈɪə, skwˈɛː."},
+		{"en", "I fixed it, so I added a test.", "ˌI fˈɪkst ɪt, sˌO ˌI ˈædᵻd ɐ tˈɛst."},
 		{"en", "Don’t (yet)!", "dˈOnt (jˈɛt)!"},
 		{"en", "The page greets us with 你好.", "ni↓xau↓"},
 		{"es", "¿Cinco?", "θˈinko?"},

@@ -19,6 +19,9 @@ func Respelling(espeakVoice string) func(ipa string) string {
 }
 
 func american(ipa string) string {
+	if ipa == "nˈo^ʊ" {
+		return "nˈOʊ" // without the longer glide, a lone "no" is heard as "now"
+	}
 	return inOrder(english(ipa),
 		"o^ʊ", "O", "ɜːɹ", "ɜɹ", "ɜː", "ɜɹ", "ɪə", "iə", "ː", "",
 		"o", "ɔ", "ɾ", "T", "ʔ", "t", "^", "", "ɹɹ", "ɹ")
@@ -41,8 +44,11 @@ func english(ipa string) string {
 		"e", "A", "ɚ", "əɹ", "r", "ɹ", "x", "k", "ç", "k", "ɐ", "ə", "ɬ", "l", "\u0303", "")
 	words := strings.Split(syllabic().ReplaceAllString(ipa, "ᵊ$1"), " ")
 	for i, word := range words {
-		if word == "ə" || word == "ən" { // the articles were learnt with the open vowel
+		switch word {
+		case "ə", "ən", "əm": // these were learnt with the open vowel
 			words[i] = strings.Replace(word, "ə", "ɐ", 1)
+		case "I", "Im", "Iv", "Il", "Id": // with no stress at all, "I" is swallowed
+			words[i] = "ˌ" + word
 		}
 	}
 	return strings.Join(words, " ")
