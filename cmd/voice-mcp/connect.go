@@ -31,7 +31,9 @@ func connect(settings config.Settings) (conversation.Voice, error) {
 		return nil, err
 	}
 	voice := &ownVoice{devices: local.New()}
-	voice.Conversation = newConversation(voice.devices, state, config.Load, nil)
+	options := conversationOptions(state, config.Load)
+	options.StopFile = conversation.StopFileIn(state)
+	voice.Conversation = conversation.New(voice.devices, options)
 	voice.signalled, voice.stopWatching = signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	return voice, nil
 }
@@ -63,8 +65,8 @@ func thisBuild() host.Build {
 	return build
 }
 
-func newConversation(devices conversation.Devices, state string, load func() (config.Settings, error), diagnostics *log.Logger) *conversation.Conversation {
-	return conversation.New(devices, conversation.Options{
+func conversationOptions(state string, load func() (config.Settings, error)) conversation.Options {
+	return conversation.Options{
 		Manners: func() config.Manners {
 			settings, _ := load() // The caller reports a bad setting, and the rest are usable.
 			return settings.Manners
@@ -75,8 +77,7 @@ func newConversation(devices conversation.Devices, state string, load func() (co
 				log.Print(err)
 			}
 		},
-		Log: diagnostics,
-	})
+	}
 }
 
 // ownVoice is a conversation that ends with this process.

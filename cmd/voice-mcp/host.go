@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/voice-mcp/voice-mcp/internal/config"
+	"github.com/voice-mcp/voice-mcp/internal/conversation"
 	"github.com/voice-mcp/voice-mcp/internal/host"
 	"github.com/voice-mcp/voice-mcp/internal/httpapi"
 	"github.com/voice-mcp/voice-mcp/internal/local"
@@ -158,7 +159,9 @@ func runHost(cmd *cobra.Command, claim func(host.Place) (*host.Host, error), lis
 			served <- listener.ServeModels(ctx, devices, config.Load)
 		}()
 	}
-	claimed.Serve(ctx, newConversation(devices, state, config.LoadFile, options.Log), options)
+	surroundings := conversationOptions(state, config.LoadFile)
+	surroundings.Log = options.Log
+	claimed.Serve(ctx, conversation.New(devices, surroundings), options)
 	cancel()
 	if err := <-served; !errors.Is(err, context.Canceled) {
 		return err

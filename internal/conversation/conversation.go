@@ -19,6 +19,8 @@ type Options struct {
 	Manners func() config.Manners
 	// Mutes keeps the mute switches where other processes see them.
 	Mutes Mutes
+	// StopFile lets `stop` reach a conversation that has no socket.
+	StopFile StopFile
 	// Record receives what was said, while Manners.History is on.
 	Record func(Line)
 	// Log receives diagnostics, which never hold what was said.
@@ -59,6 +61,7 @@ type Conversation struct {
 	timer     *time.Timer
 	idlers    []chan struct{}
 	stops     int
+	lastStop  time.Time // of the StopFile
 	draining  bool
 	closed    bool
 }
@@ -98,6 +101,7 @@ func (c *Conversation) update(change func()) {
 		defer c.mu.Unlock()
 		c.now = time.Now()
 		c.muted = c.options.Mutes.Get()
+		c.obeyStopFile()
 		change()
 		c.advance()
 		lines, c.unlogged = c.unlogged, nil
@@ -163,16 +167,6 @@ func (c *Conversation) Idle() bool {
 // Warm implements Voice.
 func (c *Conversation) Warm(ctx context.Context, caller Caller) error {
 	return c.contain(func() error { return c.devices.Warm(ctx, caller) })
-}
-
-// Stop implements Voice.
-func (c *Conversation) Stop(context.Context) error {
-	c.update(func() {
-		c.stops++
-		c.endListening(Result{Outcome: Stopped})
-		c.endSpeech(refusedStopped)
-	})
-	return nil
 }
 
 // Leave implements Voice. The agent's accepted speech is still said, unless it came in parts.

@@ -118,8 +118,10 @@ func (c *Conversation) openMicrophone(l *listener) {
 	}
 	c.mic = m
 	hearing := Hearing{Fixed: l.listening.Fixed, BargeIn: m.bargeIn, Names: c.waitingNames(l)}
+	caller := l.caller
+	caller.Settings.Mute = caller.Settings.Mute || c.muted.Speaker // A muted speaker sounds no tones.
 	go func() {
-		err := c.contain(func() error { return c.runEar(ctx, m, hearing) })
+		err := c.contain(func() error { return c.runEar(ctx, m, caller, hearing) })
 		c.update(func() {
 			if err != nil {
 				c.hear(m, EarEvent{Kind: EarFailed, Err: err})
@@ -140,8 +142,8 @@ func (c *Conversation) closeMicrophone() {
 }
 
 // runEar opens an Ear and passes on its events, outside the lock, until it has closed.
-func (c *Conversation) runEar(ctx context.Context, m *microphone, hearing Hearing) error {
-	ear, err := c.devices.OpenEar(ctx, m.caller, hearing)
+func (c *Conversation) runEar(ctx context.Context, m *microphone, caller Caller, hearing Hearing) error {
+	ear, err := c.devices.OpenEar(ctx, caller, hearing)
 	if err != nil {
 		return err
 	}

@@ -163,6 +163,9 @@ func (c *Conversation) playbackEnded(m *message, played Played, err error) {
 		c.refuse(m, refusal{"no_voice", played.Declined})
 	case played.Cut:
 		c.playbackCut(m, played)
+	case !m.sounded:
+		m.notes = append(m.notes, played.Notes...)
+		c.refuse(m, refusedEmpty)
 	default:
 		if a := c.agents[m.caller.Agent]; a != nil && !m.announcement {
 			a.heardSoFar = joinParts(a.heardSoFar, m.text)

@@ -59,7 +59,7 @@ func (c *Conversation) turnEnded(m *microphone, event EarEvent) {
 		return
 	}
 	c.bargeIn(m)
-	c.tone(m.ear.Acknowledge)
+	c.acknowledge()
 	if l := c.addressee(event.Text); l != nil && l.caller.Agent != m.owner {
 		m.owner, m.project = l.caller.Agent, l.caller.Project
 		c.vacate()
@@ -72,6 +72,12 @@ func (c *Conversation) turnEnded(m *microphone, event EarEvent) {
 	}
 	if m.unclaimed <= maxUnclaimed {
 		m.lateUntil = c.now.Add(lateWindow)
+	}
+}
+
+func (c *Conversation) acknowledge() {
+	if !c.muted.Speaker {
+		c.tone(c.mic.ear.Acknowledge)
 	}
 }
 
@@ -97,7 +103,7 @@ func (c *Conversation) recordingEnded(l *listener, event EarEvent) {
 		c.timeOut(l)
 		return
 	}
-	c.tone(c.mic.ear.Acknowledge)
+	c.acknowledge()
 	l.agent.lastTurn = c.now
 	c.hold = hold{agent: l.caller.Agent, until: c.now.Add(holdAfterTurn)}
 	c.accountTurn(l.caller.Project, event.Text)

@@ -153,10 +153,10 @@ func (c *Client) Watch(ctx context.Context, changed func(conversation.Status)) e
 	}
 }
 
-// Stop implements conversation.Voice.
+// Stop implements conversation.Voice. It also reaches processes that do without the host.
 func (c *Client) Stop(ctx context.Context) error {
 	_, err := c.exchange(ctx, opStop, request{}, nil)
-	return unlessAbsent(err)
+	return errors.Join(unlessAbsent(err), conversation.StopFileIn(string(c.options.Place)).Touch())
 }
 
 // SetMute implements conversation.Voice.
