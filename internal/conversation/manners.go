@@ -121,7 +121,8 @@ func (c *Conversation) rate(m *message) *[]time.Time {
 }
 
 func (c *Conversation) lastStatus(m *message, a *agent) *time.Time {
-	if m.caller.Project == "" {
+	// An MCP client may lack a project too, but it limits its calls.
+	if m.caller.Project == "" && m.speech.Patience == 0 {
 		return &c.recent.terminalStatus
 	}
 	return &a.lastStatus
