@@ -2,12 +2,14 @@ package host
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -88,6 +90,19 @@ func TestAHostThatCannotStartIsQuoted(t *testing.T) {
 	err := client.Warm(t.Context(), conversation.Caller{})
 	if err == nil || !strings.Contains(err.Error(), "no library") || !strings.Contains(err.Error(), "shared = false") {
 		t.Fatalf("got %v", err)
+	}
+}
+
+func TestTheHostInheritsNoDescriptor(t *testing.T) {
+	inherited, err := syscall.Open(os.DevNull, syscall.O_RDONLY, 0) // without close-on-exec
+	must(t, err)
+	defer func() { _ = syscall.Close(inherited) }()
+	place := Place(t.TempDir())
+	t.Cleanup(func() { _ = os.RemoveAll(filepath.Dir(place.socket())) })
+	client := NewClient(ClientOptions{Place: place, Command: []string{"sh", "-c", fmt.Sprint("test ! -e /dev/fd/", inherited)}})
+	exited, err := client.start(nil)
+	if must(t, err); <-exited != nil {
+		t.Error("the host holds a descriptor of its starter")
 	}
 }
 

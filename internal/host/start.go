@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -102,6 +103,7 @@ func (c *Client) startProcess(relay []byte) (<-chan error, error) {
 	cmd.Dir, cmd.Env = "/", environment(os.Environ())
 	cmd.Stdout, cmd.Stderr = logFile, logFile
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	withholdDescriptors()
 	input, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -116,6 +118,17 @@ func (c *Client) startProcess(relay []byte) (<-chan error, error) {
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
 	return exited, err
+}
+
+// withholdDescriptors keeps what our own parent left open, such as a script's
+// lock or an agent's pipe, from a host that would hold it for half an hour.
+func withholdDescriptors() {
+	open, _ := os.ReadDir("/dev/fd")
+	for _, entry := range open {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > 2 {
+			syscall.CloseOnExec(fd)
+		}
+	}
 }
 
 func openLog(path string) (*os.File, error) {
