@@ -95,7 +95,7 @@ func TestMandarinWithoutItsDictionaryFallsBack(t *testing.T) {
 	if r := render(t, prepare(t, "测试通过了。", o)); r.err != nil || !strings.Contains(r.notes, "Spoken by system") || !strings.Contains(r.notes, "setup-models") {
 		t.Errorf("got %q, %v", r.notes, r.err)
 	}
-	if got := lines(t, prepare(t, "The page greets us with 你好.", o))[0].Phonemes; !strings.Contains(got, " ni") {
+	if got := lines(t, prepare(t, "The page greets us with 你好.", o))[0].Phonemes; !strings.Contains(got, " nˈi") {
 		t.Errorf("a stray word gave %q", got)
 	}
 }
