@@ -127,8 +127,10 @@ func TestHostStopAndMuteReachEveryAgent(t *testing.T) {
 			runOK(t, r, "unmute")
 
 			for _, step := range [][2]string{{"stop", "Stopped."}, {"mute mic", "Not listening: the microphone is muted"}} {
-				call := agent.Start("listen", nil)
-				call.WaitBeep()
+				call := agent.Start("listen", room.Args{"timeout_seconds": 15})
+				if !call.WaitBeep() {
+					t.Fatalf("no beep before %s: %v; the speaker sounded at %v", step[0], call.Wait(), r.Heard(call.Began).Sounds(50*time.Millisecond))
+				}
 				runOK(t, r, strings.Fields(step[0])...)
 				wantOutcome(t, call.Wait(), step[1])
 				r.WaitMic(false)
