@@ -11,7 +11,7 @@ import (
 
 const (
 	// handOverLimit keeps the client's wait under 100 ms, with this program's own start.
-	handOverLimit = 50 * time.Millisecond
+	handOverLimit = 40 * time.Millisecond
 	// receiptDescriptor is the pipe that the child closes once it has read the event.
 	receiptDescriptor = 3
 	maxLogSize        = 64 << 10
