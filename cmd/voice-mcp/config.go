@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -140,7 +141,9 @@ func setSetting(cmd *cobra.Command, args []string) error {
 }
 
 func unsetSetting(cmd *cobra.Command, args []string) error {
-	if err := config.Unset(args[0]); err != nil {
+	if err := config.Unset(args[0]); errors.Is(err, config.ErrUnknownKey) {
+		return exitCode(exitUsage, err)
+	} else if err != nil {
 		return err
 	}
 	warnAfterEdit(cmd, args[0])

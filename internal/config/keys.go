@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,6 +43,9 @@ func (k Key) Value(s Settings) any { return k.get(&s) }
 // Keys lists every setting, in the order of the reference page.
 func Keys() []Key { return slices.Clone(table()) }
 
+// ErrUnknownKey is wrapped by the error for a name that is no setting.
+var ErrUnknownKey = errors.New("unknown setting")
+
 // Find returns the key of that name, in any case and with - or _, or an error
 // that names the nearest one.
 func Find(name string) (Key, error) {
@@ -54,13 +58,17 @@ func Find(name string) (Key, error) {
 		names = append(names, key.Name)
 	}
 	if strings.HasSuffix(wanted, "_key") {
-		return Key{}, fmt.Errorf("unknown setting %.40q; API keys are stored by `voice-mcp key set`", name)
+		return Key{}, fmt.Errorf("%w %.40q; API keys are stored by `voice-mcp key set`", ErrUnknownKey, name)
 	}
 	nearest, ok := map[string]string{"voice": "name", "rate": "speed", "model": "whisper_model", "microphone": "input_device", "speaker": "output_device"}[wanted]
 	if !ok {
 		nearest = suggest.Nearest(wanted, names)
 	}
-	return Key{}, fmt.Errorf("unknown setting %.40q; the nearest is %q", name, nearest)
+	return Key{}, fmt.Errorf("%w %.40q; the nearest is %q", ErrUnknownKey, name, nearest)
+}
+
+func isKey(name string) bool {
+	return slices.ContainsFunc(table(), func(key Key) bool { return key.Name == name })
 }
 
 func keyName(written string) string {

@@ -15,7 +15,8 @@ import (
 )
 
 // Save checks a value and writes it to the file, keeping every other line and
-// comment. It works on a file that is broken elsewhere.
+// comment. It works on a file that is broken elsewhere. Pronunciations are added
+// to those already there.
 func Save(key, value string) error {
 	k, err := Find(key)
 	if err != nil {
@@ -24,6 +25,14 @@ func Save(key, value string) error {
 	var s Settings
 	if err := s.Set(key, value); err != nil {
 		return err
+	}
+	for word := range s.Pronunciations {
+		if isKey(word) {
+			return fmt.Errorf("pronunciations: %q is a setting's name, which the file cannot hold as a word", word)
+		}
+	}
+	if len(s.Pronunciations) > 0 {
+		return edit(func(d *document) { d.addPronunciations(s.Pronunciations) })
 	}
 	saved := k.Value(s)
 	if isWord(unquote(value), "system", "default", "all") && k.choices != nil {
@@ -104,10 +113,7 @@ func edit(change func(*document)) error {
 // replace puts statement in the place of the first line that sets name, or else
 // above the first table, and drops any others. An empty statement only drops.
 func (d *document) replace(name, statement string) (found bool) {
-	ending := "\n"
-	if len(d.lines) > 0 && strings.HasSuffix(d.lines[0], "\r\n") {
-		ending = "\r\n"
-	}
+	ending := d.ending()
 	var top []string
 	rest := d.lines
 	for len(rest) > 0 && tableName(rest[0]) == "" {
@@ -128,6 +134,48 @@ func (d *document) replace(name, statement string) (found bool) {
 	tables := withoutTable(rest, name)
 	d.lines = append(top, tables...)
 	return found || len(tables) < len(rest)
+}
+
+// addPronunciations edits the user's table in place, or else the one line that holds them all.
+func (d *document) addPronunciations(sounds map[string]string) {
+	const name = "pronunciations"
+	header := slices.IndexFunc(d.lines, func(line string) bool { return keyName(tableName(line)) == name })
+	if header < 0 {
+		all := d.inlinePronunciations()
+		maps.Copy(all, sounds)
+		d.replace(name, name+" = "+Literal(all))
+		return
+	}
+	for _, word := range slices.Backward(slices.Sorted(maps.Keys(sounds))) {
+		entries := slices.DeleteFunc(slices.Clone(d.lines[header+1:]), func(line string) bool {
+			values, _ := decodeLines(line)
+			return values[word] != nil
+		})
+		d.lines = addStatement(d.lines[:header+1], Literal(word)+" = "+Literal(sounds[word])+d.ending(), d.ending(), false)
+		d.lines = append(d.lines, entries...)
+	}
+}
+
+// inlinePronunciations reads only their own lines, so the rest of the file may be broken.
+func (d *document) inlinePronunciations() map[string]string {
+	all := map[string]string{}
+	for i, line := range d.lines {
+		if keyName(assignedName(line)) == "pronunciations" {
+			values, _ := decodeLines(d.lines[i : i+statementLength(d.lines[i:])]...)
+			for _, value := range values {
+				sounds, _ := pronunciations().parse(written{raw: value})
+				maps.Copy(all, sounds)
+			}
+		}
+	}
+	return all
+}
+
+func (d *document) ending() string {
+	if len(d.lines) > 0 && strings.HasSuffix(d.lines[0], "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 // addStatement keeps the blank lines and comments that lead into a table with that table.

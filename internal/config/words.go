@@ -174,7 +174,7 @@ func pronunciationTable(entries map[string]any) (map[string]string, error) {
 	sounds := map[string]string{}
 	for _, word := range slices.Sorted(maps.Keys(entries)) {
 		// In TOML, a line added at the end of the file lands in the last table.
-		if key, err := Find(word); err == nil && key.Name == word {
+		if isKey(word) {
 			return nil, fmt.Errorf("%q is a setting; move its line above [pronunciations]", word)
 		}
 		sound, ok := entries[word].(string)
