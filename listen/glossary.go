@@ -32,7 +32,9 @@ func newGlossary(vocabulary []string) glossary {
 	return g
 }
 
-func (g glossary) prompt() string { return strings.Join(g, ", ") + "." }
+func (g glossary) prompt() string {
+	return strings.Join(g, ", ") + "."
+}
 
 // mayBeMisheardIn returns the terms that text lacks but has something like, nearest first.
 func (g glossary) mayBeMisheardIn(text string) glossary {
@@ -43,7 +45,7 @@ func (g glossary) mayBeMisheardIn(text string) glossary {
 	said := words.Split(text)
 	for from := range said {
 		for to := from + 1; to <= min(len(said), from+longestMishearing); to++ {
-			phrases = append(phrases, strings.Join(said[from:to], ""))
+			phrases = append(phrases, letters(strings.Join(said[from:to], "")))
 		}
 	}
 	var near glossary
@@ -91,7 +93,9 @@ func hasWords(text, phrase string) bool {
 	return strings.Contains(" "+strings.Join(words.Split(text), " ")+" ", " "+strings.Join(words.Split(phrase), " ")+" ")
 }
 
-func letters(text string) string { return strings.Join(words.Split(text), "") }
+func letters(text string) string {
+	return strings.ReplaceAll(strings.Join(words.Split(text), ""), "'", "")
+}
 
 // soundDistance is the share of sounds in which two runs of letters differ, from 0 to 1.
 func soundDistance(a, b string) float64 {
@@ -108,8 +112,6 @@ func sound(letter rune) rune {
 		return 's'
 	case 'y':
 		return 'i'
-	case '\'':
-		return -1
 	}
 	return letter
 }

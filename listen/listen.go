@@ -52,6 +52,8 @@ type Hints struct {
 	Languages []string
 	// Prompt is text that the speech follows on from.
 	Prompt string
+	// Terms are to be favoured. Prompt lists them too.
+	Terms []string
 }
 
 // Transcript is what a Transcriber heard.

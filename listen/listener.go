@@ -134,7 +134,7 @@ func (w localWhisper) Transcribe(ctx context.Context, samples []float32, hints H
 	if err != nil {
 		return Transcript{}, err
 	}
-	result, err := decoder.Transcribe(ctx, samples, hints.Languages, hints.Prompt)
+	result, err := decoder.Transcribe(ctx, samples, whisper.Hints(hints))
 	segment := Segment{Text: result.Text, Confidence: result.Confidence, NoSpeech: result.NoSpeech, Doubt: 1 - result.Closure}
 	return Transcript{Language: result.Language, Segments: []Segment{segment}}, err
 }

@@ -33,9 +33,11 @@ func pauseAllowed(h heard) time.Duration {
 	switch {
 	case text == "":
 		return afterNoise
+	case strings.HasSuffix(text, "...") || strings.ContainsRune(",，、…-—:;", last):
+		return afterOpenWord
 	case isAnswer(text):
 		return afterAnswer
-	case endsOnOpenWord(text, h.language) || strings.HasSuffix(text, "...") || strings.ContainsRune(",，、…-—:;", last):
+	case endsOnOpenWord(text, h.language):
 		return afterOpenWord
 	case strings.ContainsRune("?？؟", last):
 		return afterQuestion

@@ -16,8 +16,8 @@ const sureProbability = 0.85
 // scores a cough almost like a "no", so each makes up for the other's doubt.
 func leastBelief(sureFrames int) float64 {
 	switch {
-	case sureFrames >= longSpeech:
-		return 0.03
+	case sureFrames >= clearWord:
+		return 0.04
 	case sureFrames >= oneWord:
 		return 0.06
 	}
@@ -25,7 +25,7 @@ func leastBelief(sureFrames int) float64 {
 }
 
 // Counts of sure frames: coughs reach 2, single words 5 to 18.
-const oneWord, longSpeech = 5, 32
+const oneWord, clearWord, longSpeech = 5, 10, 32
 
 // maxContext bounds, in bytes, the earlier words that Whisper is reminded of.
 const maxContext = 160
@@ -71,15 +71,15 @@ func (r *recogniser) recognise(ctx context.Context, c clip) (heard, error) {
 	if c.sureFrames >= longSpeech {
 		before = lastWords(c.before, maxContext)
 	}
-	h, err := r.transcribe(ctx, c, before)
+	h, err := r.transcribe(ctx, c, Hints{Prompt: before})
 	if err == nil && before != "" && mostlyFrom(h.text, before) {
 		before = ""
-		h, err = r.transcribe(ctx, c, before)
+		h, err = r.transcribe(ctx, c, Hints{Prompt: before})
 	}
 	// A list of words makes Whisper worse at all the others, so it is given only where it may help.
 	if terms := r.glossary.mayBeMisheardIn(h.text); err == nil && len(terms) > 0 {
 		var biased heard
-		biased, err = r.transcribe(ctx, c, strings.TrimSpace(terms.prompt()+" "+before))
+		biased, err = r.transcribe(ctx, c, Hints{Prompt: strings.TrimSpace(terms.prompt() + " " + before), Terms: terms})
 		h.text = terms.respell(h.text, biased.text)
 	}
 	if r.filter != nil {
@@ -88,8 +88,7 @@ func (r *recogniser) recognise(ctx context.Context, c clip) (heard, error) {
 	return h, err
 }
 
-func (r *recogniser) transcribe(ctx context.Context, c clip, prompt string) (heard, error) {
-	hints := Hints{Prompt: prompt}
+func (r *recogniser) transcribe(ctx context.Context, c clip, hints Hints) (heard, error) {
 	for _, tag := range r.languages {
 		hints.Languages = append(hints.Languages, tag.Base)
 	}

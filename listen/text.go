@@ -13,12 +13,12 @@ import (
 // tags matches how a Transcriber writes sounds and speakers. Round brackets count
 // only around the whole text, since inside a sentence they hold words that were said.
 var tags = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[[^\]]*\]|♪[^♪]*♪?|^\s*(\([^)]*\)|（[^）]*）|\*[^*]*\*)[\s.]*$|^\s*(>>|-\s)`)
+	return regexp.MustCompile(`\[[^\]]*\]|♪[^♪]*♪?|^\s*(\([^)]*\)|（[^）]*）|\*[^*]*\*)[\s.]*$|^\s*(>>|-\s|-(?P<first>[^\x00-\x7F]|[A-Z][a-z]))`)
 })
 
 // withoutTags returns the words on one line, or nothing if there are none.
 func withoutTags(text string) string {
-	text = strings.Join(strings.Fields(tags().ReplaceAllString(text, " ")), " ")
+	text = strings.Join(strings.Fields(tags().ReplaceAllString(text, " ${first}")), " ")
 	if len(words.Split(text)) == 0 {
 		return ""
 	}
@@ -60,9 +60,9 @@ func mostlyFrom(text, source string) bool {
 
 func sameWords(a, b string) bool { return letters(a) == letters(b) }
 
-// opensWith reports whether text starts with something like opening.
+// opensWith reports whether text starts with something like opening, and keeps its negation.
 func opensWith(text, opening string) bool {
-	const mostDifferent = 2.0 / 3
 	start, wanted := []rune(letters(text)), letters(opening)
-	return soundDistance(string(start[:min(len(start), utf8.RuneCountInString(wanted))]), wanted) <= mostDifferent
+	return soundDistance(string(start[:min(len(start), utf8.RuneCountInString(wanted))]), wanted) <= nearEnough &&
+		(negates(text) || !negates(opening))
 }

@@ -29,8 +29,8 @@ const (
 	drift = 8
 )
 
-// rehearsals is how often a new filter hears the first sound before its output counts.
-var rehearsals = 6
+// rehearsals is how often the filter hears a stream's first sound before its output counts.
+const rehearsals = 6
 
 // Stream identifies one opening of the speaker. Each has its own delay.
 type Stream struct{ resampler *audio.Resampler }
@@ -63,7 +63,7 @@ type timeline struct {
 }
 
 // New returns a Canceller that knows nothing of the room.
-func New() *Canceller { return &Canceller{filter: newFilter(), gate: residueGate{leak: -20}} }
+func New() *Canceller { return &Canceller{filter: newFilter(), gate: residueGate{leak: firstLeak}} }
 
 // Restart prepares for another opening of the microphone.
 func (c *Canceller) Restart() {
@@ -139,7 +139,12 @@ func (c *Canceller) finish() []float32 {
 
 func (c *Canceller) cancel(at int) (cleaned, played []float32) {
 	played = c.played.span(at-c.delay+lead, at-c.delay+lead+blockSamples)
-	return c.filter.cancel(c.heard.span(at, at+blockSamples), played), played
+	heard := c.heard.span(at, at+blockSamples)
+	cleaned = c.filter.cancel(heard, played)
+	if at-c.delay+lead+blockSamples <= c.firstSound {
+		return heard, played // there is no echo yet, though the filter still rings from its rehearsal
+	}
+	return cleaned, played
 }
 
 func (c *Canceller) search() {
@@ -150,8 +155,13 @@ func (c *Canceller) search() {
 	c.nextSearch = now + searchEvery
 	offset, found := Find(c.heard.span(now-searchSpan, now), c.played.span(now-searchSpan-maxDelay, now+maxEarly))
 	if delay := maxDelay - offset; found && (!c.settled || max(delay-c.delay, c.delay-delay) > drift) {
-		c.delay, c.settled = delay, true
-		c.rehearse(max(c.firstSound, now-searchSpan), now)
+		c.delay = delay
+		if c.settled {
+			c.rehearse(c.done-searchSpan/blockSamples*blockSamples, c.done)
+		} else {
+			c.rehearse(c.done, now)
+		}
+		c.settled = true
 	}
 	if now-c.firstSound >= holdLimit {
 		c.settled = true // there seems to be no echo

@@ -1,23 +1,20 @@
 package echo
 
 import (
-	"math"
 	"slices"
 
 	"github.com/voice-mcp/voice-mcp/internal/audio"
 )
 
 // Levels are in decibels, and times in blocks of 16 ms.
-var (
+const (
 	// ringDown is how fast a room forgets a sound, for each block.
 	ringDown = 1.2
 	// overResidue and overNoise are how far a voice must stand above each.
 	overResidue, overNoise = 12.0, 8.0
-	// leakStep is how fast the estimate of the leak moves.
-	leakStep = 0.15
-)
-
-const (
+	// The estimate of the leak starts at firstLeak. It rises faster than it falls,
+	// since a false alarm pauses our speech.
+	firstLeak, leakRise, leakFall = -10.0, 0.3, 0.15
 	// audible is the level from which what we play says anything about the leak.
 	audible = -40.0
 	// The gate opens after openAfter loud blocks, from lookBack before, and stays so for hangOver.
@@ -29,7 +26,7 @@ const (
 // Silero and Whisper understand faint speech well. A block passes only when it is
 // louder than the echo's residue can explain.
 type residueGate struct {
-	// leak is the median level of the residue, relative to what was played.
+	// leak is the usual level of the residue, relative to what was played.
 	leak    float64
 	ringing float64 // the level of what was played, dying away
 	recent  [noiseBlocks]float64
@@ -46,7 +43,11 @@ func (g *residueGate) learn(cleaned, played []float32) (voice bool) {
 	g.recent[g.count%noiseBlocks] = level
 	g.count++
 	if g.ringing > audible {
-		g.leak += math.Copysign(leakStep, level-g.ringing-g.leak)
+		if level-g.ringing > g.leak {
+			g.leak += leakRise
+		} else {
+			g.leak -= leakFall
+		}
 	}
 	return level > max(g.ringing+g.leak+overResidue, slices.Min(g.recent[:])+overNoise)
 }

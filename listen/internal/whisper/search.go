@@ -9,6 +9,8 @@ import (
 const (
 	// endSlack is how many positions before the audio's end a timestamp still counts as the end.
 	endSlack = 25
+	// The boosts are added to the logits of terms. Much more puts a term in the place of a like word.
+	beginBoost, continueBoost = 4, 7
 	// banned is a logit that never wins.
 	banned = -math.MaxFloat32
 )
@@ -18,6 +20,7 @@ type search struct {
 	*Vocabulary
 	window    Window
 	positions int // that the audio fills
+	terms     [][]int
 
 	past     int
 	said     []int
@@ -83,6 +86,7 @@ func (s *search) choose(logits []float32, afterText bool) (token int, logProb fl
 	if len(s.said) == 0 {
 		logits[s.end], logits[s.ids[" "]] = banned, banned
 	}
+	s.favourTerms(logits)
 	token = argMax(logits[:s.end+1])
 	if later := s.firstTimestamp + s.time + 1; s.window.Bare() && afterText && later < len(logits) {
 		if logSumExp(logits[later:]) > float64(logits[token]) {
@@ -90,6 +94,23 @@ func (s *search) choose(logits []float32, afterText bool) (token int, logProb fl
 		}
 	}
 	return token, float64(logits[token]) - total
+}
+
+// favourTerms raises the tokens that begin a term, and more so those that go on with one.
+func (s *search) favourTerms(logits []float32) {
+	boosts := map[int]float32{}
+	for _, term := range s.terms {
+		for begun, token := range term {
+			if begun == 0 {
+				boosts[token] = max(boosts[token], beginBoost)
+			} else if begun <= len(s.said) && slices.Equal(s.said[len(s.said)-begun:], term[:begun]) {
+				boosts[token] = continueBoost
+			}
+		}
+	}
+	for token, boost := range boosts {
+		logits[token] += boost
+	}
 }
 
 // cutLoop reports whether the text ends in more copies of a phrase than people

@@ -39,6 +39,16 @@ type Window interface {
 	Close()
 }
 
+// Hints steer the decoder.
+type Hints struct {
+	// Languages are those to choose from; none means all.
+	Languages []string
+	// Prompt is text that the speech follows on from.
+	Prompt string
+	// Terms are favoured wherever they nearly fit.
+	Terms []string
+}
+
 // Result is what Whisper heard.
 type Result struct {
 	Text, Language string
@@ -69,9 +79,8 @@ func (d *Decoder) Close() {
 	close(d.idle)
 }
 
-// Transcribe chooses among the languages, or among all when there are none.
-// The prompt is text that the speech follows on from.
-func (d *Decoder) Transcribe(ctx context.Context, samples []float32, languages []string, prompt string) (Result, error) {
+// Transcribe writes down up to 30 s of audio.
+func (d *Decoder) Transcribe(ctx context.Context, samples []float32, hints Hints) (Result, error) {
 	var network Network
 	select {
 	case network = <-d.idle:
@@ -83,19 +92,19 @@ func (d *Decoder) Transcribe(ctx context.Context, samples []float32, languages [
 	}
 	defer func() { d.idle <- network }()
 
-	for _, language := range languages {
+	for _, language := range hints.Languages {
 		if !network.Vocabulary().Knows(language) {
 			return Result{}, fmt.Errorf("this Whisper model does not know the language %q; choose another language, or auto", language)
 		}
 	}
-	result, err := attempt(ctx, network, samples, false, languages, prompt)
+	result, err := attempt(ctx, network, samples, false, hints)
 	if err == nil && result.looped && result.NoSpeech < 0.5 {
-		return attempt(ctx, network, samples, true, []string{result.Language}, "")
+		return attempt(ctx, network, samples, true, Hints{Languages: []string{result.Language}})
 	}
 	return result, err
 }
 
-func attempt(ctx context.Context, network Network, samples []float32, full bool, languages []string, prompt string) (Result, error) {
+func attempt(ctx context.Context, network Network, samples []float32, full bool, hints Hints) (Result, error) {
 	window, err := network.Encode(ctx, samples, full)
 	if err != nil {
 		return Result{}, err
@@ -107,10 +116,13 @@ func attempt(ctx context.Context, network Network, samples []float32, full bool,
 		return Result{}, err
 	}
 	noSpeech := math.Exp(float64(logits[v.noSpeech]) - logSumExp(logits))
-	language := v.likeliest(logits, languages)
+	language := v.likeliest(logits, hints.Languages)
 
 	s := search{Vocabulary: v, window: window, positions: len(samples) / PositionSamples}
-	if err := s.run(ctx, s.opening(language, prompt)); err != nil {
+	for _, term := range hints.Terms {
+		s.terms = append(s.terms, v.encode(term))
+	}
+	if err := s.run(ctx, s.opening(language, hints.Prompt)); err != nil {
 		return Result{}, err
 	}
 	result := s.result()
