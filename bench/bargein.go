@@ -16,6 +16,9 @@ import (
 const (
 	echoGain  = -10.0
 	echoDelay = 20 * time.Millisecond
+	// quickestStop is less than hearing and reacting can take. Speech that ends
+	// sooner has met a pause of its own, which measures nothing.
+	quickestStop = 120 * time.Millisecond
 )
 
 func (t *trial) bargeIn() {
@@ -37,11 +40,17 @@ func (t *trial) bargeIn() {
 
 func (t *trial) interruptions(a *agent, clips []clip) (stops series, firstWordKept count) {
 	for i, c := range clips {
-		stop, reply := a.interrupt(c, paragraph(i, 3), time.Second+time.Duration(i%5)*300*time.Millisecond)
+		var stop time.Duration
+		var reply room.Reply
+		for try := i; try < i+3 && stop < quickestStop; try++ {
+			stop, reply = a.interrupt(c, paragraph(try, 3), 400*time.Millisecond+time.Duration(try%5)*300*time.Millisecond)
+		}
 		// The recording's first word counts as kept even where Whisper always mishears it.
 		first := t.firstWord(reply.Field("User said"))
 		kept := first != "" && (first == t.firstWord(c.text) || first == t.firstWord(t.peerText(c)))
-		stops.add(stop)
+		if stop >= quickestStop {
+			stops.add(stop)
+		}
 		firstWordKept.add(kept)
 		t.note("%s\n  said: %s\n  ours: %q [silent after %d ms, first word kept: %v]", c.name, c.text, reply, stop.Milliseconds(), kept)
 	}
