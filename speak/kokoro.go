@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/voice-mcp/voice-mcp/internal/lang"
 	"github.com/voice-mcp/voice-mcp/speak/internal/detect"
@@ -97,9 +98,19 @@ func (c *cast) kokoroReader(name string, language lang.Tag) (reader, error) {
 			if err != nil {
 				return nil, err
 			}
-			return m.(*kokoro.Model).Synthesize(ctx, phonemes, style, c.Speed)
+			return m.(*kokoro.Model).Synthesize(ctx, phonemes, style, kokoroSpeed(c.Speed, phonemes, language))
 		},
 	}, nil
+}
+
+// kokoroSpeed hurries a lone Japanese word, which the model otherwise drawls until
+// it gains a vowel: はい comes out as はやい.
+func kokoroSpeed(speed float64, phonemes string, language lang.Tag) float64 {
+	const loneWord, hurry = 8, 1.4
+	if language.Base == "ja" && utf8.RuneCountInString(phonemes) <= loneWord {
+		return min(2, speed*hurry)
+	}
+	return speed
 }
 
 // kokoroPhonemes reads a word in another script by that script's own rules, and

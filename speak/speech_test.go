@@ -109,6 +109,12 @@ func TestLanguagesAreUnderstood(t *testing.T) {
 	}
 }
 
+func TestALoneJapaneseWordGainsNoVowel(t *testing.T) {
+	if heard := render(t, prepare(t, "はい。", Options{Language: "ja"})).heard(t, "ja"); heard != "はい" {
+		t.Errorf("heard %q", heard)
+	}
+}
+
 func TestPhonemes(t *testing.T) {
 	for _, c := range []struct{ language, text, want string }{
 		{"en-US", "Water, little, button, four, hurry.", "wˈɔTəɹ, lˈɪTᵊl, bˈʌtn, fˈɔɹ, hˈɜɹi."},

@@ -109,7 +109,7 @@ func grammarOf(language string) grammar {
 			conjunctions: " but because although though while when whenever whether if unless until ",
 			openers: " and or so where which who why how what since that" +
 				" before after to in on at for with without from into by about against across between through during under over inside" +
-				" within via as than instead is are was were has have had will would can could should must may might does did" +
+				" within via behind beside beyond onto towards as than instead is are was were has have had will would can could should must may might does did" +
 				" isn't aren't wasn't hasn't won't can't doesn't didn't the a an all every your my our their ",
 			leaners: " of not no never don't i you he she it we they me us this these those its his her some any each both be been being" +
 				" do am i'm i've i'll i'd it's we're we've we'll you're you'll there there's that's very just also only" +
