@@ -13,6 +13,7 @@ import (
 
 	"github.com/voice-mcp/voice-mcp/internal/conversation"
 	"github.com/voice-mcp/voice-mcp/internal/room"
+	"github.com/voice-mcp/voice-mcp/internal/testvoice"
 )
 
 // piperRoom is a room whose programs speak with the quick engine.
@@ -68,7 +69,8 @@ func TestHostKilledInACall(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantFault(t, call.Wait(), "host ended", "call again")
-	wantWorkingListen(t, agent)
+	const words = "Open the door."
+	wantSaid(t, agent.Answer("listen", nil, testvoice.Say(t, words)), words)
 }
 
 func TestHostOutlivesAKilledAgent(t *testing.T) {
