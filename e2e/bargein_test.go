@@ -59,7 +59,7 @@ func TestNeitherNoiseNorEchoBargesIn(t *testing.T) {
 
 func TestHeadphonesModeEndsWithAnotherOutput(t *testing.T) {
 	r := newRoom(t)
-	speech := testvoice.Say(t, "Please run the tests again.")
+	speech := testvoice.Say(t, "Please show me the change.")
 	speakers := r.StereoDevice(48000)
 	ask := func(env ...string) room.Reply {
 		agent := r.Serve("claude-code", append(env, "VOICE_BARGE_IN=headphones", "VOICE_ENGINE=piper")...)
@@ -71,14 +71,14 @@ func TestHeadphonesModeEndsWithAnotherOutput(t *testing.T) {
 	}
 	r.SetEcho(roomEcho)
 	reply := ask("VOICE_OUTPUT_DEVICE=" + speakers)
-	if wantSaid(t, reply, "Please run the tests again."); !strings.Contains(reply.Text, "Barge-in is off") {
+	if wantSaid(t, reply, "Please show me the change."); !strings.Contains(reply.Text, "Barge-in is off") {
 		t.Errorf("with another output:\n%v", reply)
 	}
 }
 
 func TestCalibrationMeasuresRoomVoiceAndEcho(t *testing.T) {
 	r := newRoom(t)
-	speech := testvoice.Say(t, "Please run the tests again.")
+	speech := testvoice.Say(t, "Please show me the change.")
 	r.SetEcho(roomEcho)
 	r.Setenv("VOICE_ENGINE", "piper")
 	cmd := r.Command("test-vad", "--calibrate", "--json")

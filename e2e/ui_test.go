@@ -46,7 +46,7 @@ func TestThePageWalksThroughSetUpByKeyboard(t *testing.T) {
 	}
 	page.press("#meter", kb.Enter)
 	r.WaitMic(true)
-	r.Say(testvoice.Say(t, "Please run the tests again."), room.Normal)
+	r.Say(testvoice.Say(t, "Please show me the change."), room.Normal)
 	page.await("$('#saved').textContent.includes('heard')")
 	step("microphone")
 	r.WaitMic(false)
@@ -88,7 +88,7 @@ func TestThePageWalksThroughSetUpByKeyboard(t *testing.T) {
 
 func TestThePageShowsAndStopsAConversation(t *testing.T) {
 	r := newRoom(t)
-	speech := testvoice.Say(t, "Please run the tests again.")
+	speech := testvoice.Say(t, "Please show me the change.")
 	link := startUI(t, r)
 	page := openBrowser(t, r, link)
 	page.press("#skip", kb.Enter)
@@ -104,8 +104,8 @@ func TestThePageShowsAndStopsAConversation(t *testing.T) {
 	promptOf(t, r, call)
 	page.await("$('#orb').dataset.activity === 'listening'")
 	r.Say(speech, room.Normal)
-	wantSaid(t, call.Wait(), "Please run the tests again.")
-	page.await("/^You to billing\\s+Please run the tests again/.test($('#captions li.user:last-child')?.innerText)")
+	wantSaid(t, call.Wait(), "Please show me the change.")
+	page.await("/^You to billing\\s+Please show me the change/.test($('#captions li.user:last-child')?.innerText)")
 
 	billing.Call("speak", room.Args{"text": "All 214 tests pass, and the coverage has not changed. I can open a pull request now, or look at the slow query first."})
 	website.Call("speak", room.Args{"text": "The preview build is ready.", "kind": "completion"})

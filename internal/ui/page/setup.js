@@ -1,6 +1,6 @@
 // The settings, the voices, the models and the agents.
 import { post } from "./api.js";
-import { byId, capitalised, complain, labelSlider, make, refill, reporting } from "./dom.js";
+import { byId, complain, labelSlider, make, refill, reporting } from "./dom.js";
 import { setUpMeter, showThresholds } from "./meter.js";
 
 const controls = [...document.querySelectorAll("[data-key]")];
@@ -98,7 +98,7 @@ function showVoices(catalogue, voices) {
 function modelRow({ name, size, state, command }) {
   const cell = state === "installed"
     ? make("td", { className: "good" }, `Installed, ${Math.ceil(size / 1e6)} MB`)
-    : make("td", { className: state === "damaged" ? "warn" : "" }, capitalised(state), make("code", {}, command));
+    : make("td", { className: state === "damaged" ? "warn" : "" }, state === "damaged" ? "Damaged" : "Not installed", make("code", {}, command));
   return make("tr", {}, make("th", { scope: "row" }, name), cell);
 }
 
