@@ -49,7 +49,7 @@ func (v systemVoice) read(ctx context.Context, text string, out *stream) error {
 		r := v.request
 		samples, rate, err := system.Speak(ctx, eartext.Expand(sentence, r.Language, v.pronunciations), r.Voice, r.Language, r.Gender, r.Speed)
 		if errors.Is(err, system.ErrNoVoice) {
-			return fmt.Errorf("%w speaks %s (%v)", ErrNoVoice, v.language, err)
+			return fmt.Errorf("%w speaks %s (%w)", ErrNoVoice, v.language, err)
 		}
 		if err != nil {
 			return err
