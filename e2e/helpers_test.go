@@ -56,7 +56,7 @@ func wantFault(t *testing.T, reply room.Reply, parts ...string) {
 // wantWorkingListen checks that the agent can hear a turn.
 func wantWorkingListen(t *testing.T, agent *room.Client) {
 	t.Helper()
-	const words = "Please run the tests again."
+	const words = "Please open the other window."
 	wantSaid(t, agent.Answer("listen", nil, testvoice.Say(t, words)), words)
 }
 
