@@ -4,13 +4,18 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
+	"github.com/voice-mcp/voice-mcp/internal/audio"
 	"github.com/voice-mcp/voice-mcp/internal/conversation"
 	"github.com/voice-mcp/voice-mcp/speak"
 )
 
 // chunksAhead bounds the audio that is made before there is room to play it.
 const chunksAhead = 8
+
+// introPause keeps a project's name from running into its message.
+const introPause = 150 * time.Millisecond
 
 // shortPhrases are all that mode = "short" says, by language.
 var shortPhrases = map[string]string{
@@ -67,11 +72,27 @@ func (u utterance) Render(ctx context.Context, intro string) conversation.Playba
 		if u.caller.Settings.Volume == 0 {
 			return
 		}
-		if name, err := u.devices.Script(u.caller, intro+":"); intro != "" && err == nil {
-			// The message matters more than its label, and shows any lasting fault itself.
-			_, _ = name.Render(ctx, func(chunk speak.Chunk) error { return p.offer(speak.Chunk{Samples: chunk.Samples, Rate: chunk.Rate}) })
+		if intro != "" {
+			p.introduce(intro)
 		}
 		p.notes, p.renderErr = u.Script.Render(ctx, p.offer)
 	})
 	return p
+}
+
+// introduce says a label ahead of the message. It reports no fault: the message
+// matters more, and shows any lasting one itself.
+func (p *playback) introduce(label string) {
+	script, err := p.devices.Script(p.caller, label+":")
+	if err != nil {
+		return
+	}
+	var rate int
+	_, err = script.Render(p.ctx, func(chunk speak.Chunk) error {
+		rate = chunk.Rate
+		return p.offer(speak.Chunk{Samples: chunk.Samples, Rate: rate})
+	})
+	if err == nil && rate > 0 {
+		_ = p.offer(speak.Chunk{Samples: make([]float32, audio.Count(introPause, rate)), Rate: rate})
+	}
 }

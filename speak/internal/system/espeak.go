@@ -12,6 +12,9 @@ import (
 const (
 	espeakName    = "espeak-ng"
 	femaleVariant = "+f3"
+	// brokenMandarin reads the pinyin of most characters as English, tone digits
+	// included. cmn-latn-pinyin reads them properly.
+	brokenMandarin = "cmn"
 )
 
 // listEspeak reads rows of priority, language, gender, name and file.
@@ -19,7 +22,7 @@ func listEspeak(ctx context.Context) ([]Voice, error) {
 	output, err := child.Run(ctx, listTimeout, nil, espeakName, "--voices")
 	var rows [][]string
 	for line := range strings.Lines(string(output)) {
-		if row := strings.Fields(line); len(row) >= 5 && row[0] != "Pty" {
+		if row := strings.Fields(line); len(row) >= 5 && row[0] != "Pty" && row[1] != brokenMandarin {
 			rows = append(rows, row)
 		}
 	}

@@ -38,6 +38,9 @@ func TestEspeak(t *testing.T) {
 	if slices.Equal(plain, say(korean, "", "ko", "f", 1)) {
 		t.Error("the gender changed nothing")
 	}
+	if _, voice, err := espeakOnly().choose(t.Context(), "", "zh", ""); voice.Language != "cmn-latn-pinyin" {
+		t.Errorf("Mandarin gets %+v, %v", voice, err)
+	}
 	say("--version", "", "en", "", 1)
 	if bracketed, bare := say("[[1234567]]", "", "en", "", 1), say("1234567", "", "en", "", 1); len(bracketed) < len(bare)*3/4 {
 		t.Error("text in double brackets was taken for phonemes")
