@@ -60,6 +60,15 @@ func TestEnginesHearExactlyWhatWasSaid(t *testing.T) {
 	})
 }
 
+// An encoder with no silence to attend to hears "don't be" and "belt".
+func TestAShortWindowHearsAsTheFullOneDoes(t *testing.T) {
+	for _, said := range []string{"Please show me the change.", "The build is green."} {
+		if got := transcribe(t, inRoom(room.AtLevel(testvoice.Say(t, said), room.Normal)), options(engineONNX, "en")); !sameWords(got, said) {
+			t.Errorf("heard %q for %q", got, said)
+		}
+	}
+}
+
 func TestEnginesChooseTheLanguageAndScript(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine string) {
 		mandarin := testvoice.SayAs(t, "zf_xiaoxiao", "这个问题已经解决了。")

@@ -14,8 +14,10 @@ const sureProbability = 0.85
 // leastBelief is what Whisper's confidence in the words, times its probability
 // that anyone spoke, must reach. Whisper writes words for any sound, and Silero
 // scores a cough almost like a "no", so each makes up for the other's doubt.
-func leastBelief(sureFrames int) float64 {
+func leastBelief(text string, sureFrames int) float64 {
 	switch {
+	case sureFrames < shortPhrase && strings.Contains(text, " "):
+		return 0.2 // it turns one unclear word into a stock phrase, such as "I don't know."
 	case sureFrames >= clearWord:
 		return 0.04
 	case sureFrames >= oneWord:
@@ -25,7 +27,7 @@ func leastBelief(sureFrames int) float64 {
 }
 
 // Counts of sure frames: coughs reach 2, single words 5 to 18.
-const oneWord, clearWord, longSpeech = 5, 10, 32
+const oneWord, clearWord, shortPhrase, longSpeech = 5, 10, 20, 32
 
 // maxContext bounds, in bytes, the earlier words that Whisper is reminded of.
 const maxContext = 160
@@ -102,7 +104,7 @@ func (r *recogniser) transcribe(ctx context.Context, c clip, hints Hints) (heard
 	}
 	for _, segment := range transcript.Segments {
 		text, belief := withoutTags(segment.Text), segment.Confidence*(1-segment.NoSpeech)
-		if text != "" && belief >= leastBelief(c.sureFrames) {
+		if text != "" && belief >= leastBelief(text, c.sureFrames) {
 			h.text, h.belief, h.doubt = joinText(h.text, text), belief, segment.Doubt
 		}
 	}

@@ -12,8 +12,9 @@ import (
 
 // tags matches how a Transcriber writes sounds and speakers. Round brackets count
 // only around the whole text, since inside a sentence they hold words that were said.
+// A lone "Ahem" is its spelling of a cleared throat.
 var tags = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[[^\]]*\]|♪[^♪]*♪?|^\s*(\([^)]*\)|（[^）]*）|\*[^*]*\*)[\s.]*$|^\s*(>>|-\s|-(?P<first>[^\x00-\x7F]|[A-Z][a-z]))`)
+	return regexp.MustCompile(`\[[^\]]*\]|♪[^♪]*♪?|^\s*(\([^)]*\)|（[^）]*）|\*[^*]*\*|[Aa]hem!?)[\s.]*$|^\s*(>>|-\s|-(?P<first>[^\x00-\x7F]|[A-Z][a-z]))`)
 })
 
 // withoutTags returns the words on one line, or nothing if there are none.

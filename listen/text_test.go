@@ -58,6 +58,7 @@ func TestWithoutTags(t *testing.T) {
 		"[BLANK_AUDIO]":             "",
 		" (coughs).":                "",
 		"*typing*":                  "",
+		"Ahem!":                     "",
 		"♪ la la ♪":                 "",
 		"...":                       "",
 		">> Hello [music]\nthere.":  "Hello there.",
@@ -128,5 +129,24 @@ func TestOrdinarySpeechIsDecodedOnceWithNoList(t *testing.T) {
 	r := recogniser{transcriber: minds, glossary: newGlossary([]string{"kubectl", "Tantivy"})}
 	if _, err := r.recognise(t.Context(), clip{}); err != nil || !slices.Equal(minds.prompts, []string{""}) {
 		t.Errorf("prompts = %q, %v", minds.prompts, err)
+	}
+}
+
+func TestOneUnclearWordIsNotReturnedAsAPhrase(t *testing.T) {
+	for _, c := range []struct {
+		text       string
+		confidence float64
+		sureFrames int
+		kept       bool
+	}{
+		{"I don't know.", 0.25, 10, false},
+		{"I don't know.", 0.6, 10, true},
+		{"I don't know.", 0.25, 30, true},
+		{"Stop.", 0.25, 10, true},
+	} {
+		r := recogniser{transcriber: &twoMinds{plain: Segment{Text: c.text, Confidence: c.confidence, NoSpeech: 0.5}}}
+		if got, err := r.recognise(t.Context(), clip{sureFrames: c.sureFrames}); err != nil || (got.text == c.text) != c.kept {
+			t.Errorf("%+v gave %q, %v", c, got.text, err)
+		}
 	}
 }

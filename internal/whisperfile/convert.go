@@ -23,6 +23,8 @@ const (
 	TextPositions = 448
 	// HeadWidth is the width of one attention head.
 	HeadWidth = 64
+	// ScoreScale multiplies attention scores. It is one over the root of HeadWidth.
+	ScoreScale = 0.125
 )
 
 const (

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"fmt"
+	"math"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -39,6 +40,11 @@ func (m message) ints(field protowire.Number, values ...int) message {
 
 func intAttribute(name string, value int) message {
 	return message{}.text(1, name).ints(3, value).ints(20, 2)
+}
+
+func floatAttribute(name string, value float32) message {
+	m := protowire.AppendTag(message{}.text(1, name).ints(20, 1), 2, protowire.Fixed32Type)
+	return protowire.AppendFixed32(m, math.Float32bits(value))
 }
 
 func listAttribute(name string, values ...int) message {

@@ -22,6 +22,18 @@ const (
 // layer's keys and then its values, all [1, heads, positions, HeadWidth].
 func CacheNames(cache string, layers int) []string { return numbered(cache, 2*layers) }
 
+// SilentWidth is a head's width with room for one more number, rounded up for the vector unit.
+const SilentWidth = HeadWidth + 8
+
+// SilentNames lists the encoder's inputs that stand in for the audio after Mel:
+// each layer's keys and then its values, all [1, rows, heads, SilentWidth]. What
+// a key holds past HeadWidth is added to its scores, before they are scaled.
+func SilentNames(layers int) []string { return numbered("silent", 2*layers) }
+
+// OwnNames lists the encoder's outputs from which those can be made: each layer's
+// keys and then its values, all [1, positions, heads, HeadWidth].
+func OwnNames(layers int) []string { return numbered("own", 2*layers) }
+
 // BiasNames lists the decoder's inputs that are added to each layer's
 // cross-attention scores, all [1, heads, n, audio positions].
 func BiasNames(layers int) []string { return numbered("cross_bias", layers) }
@@ -49,9 +61,10 @@ func writeEncoder(w *bufio.Writer, model *checkpoint) error {
 	x := n.convolve(n.input(Mel, onnxFloat32), "encoder.conv1", 1)
 	x = n.op("Transpose", of(n.convolve(x, "encoder.conv2", 2)), listAttribute("perm", 0, 2, 1))
 	x = n.op("Add", of(x, n.lookUp("encoder.embed_positions", n.input(Positions, onnxInt64))))
+	silent, own := SilentNames(model.EncoderLayers), OwnNames(model.EncoderLayers)
 	for i := range model.EncoderLayers {
 		layer := fmt.Sprintf("encoder.layers.%d.", i)
-		attended := n.op("MultiHeadAttention", n.queryKeyValue(x, layer), intAttribute("num_heads", model.Heads))
+		attended := n.attendWithSilence(n.queryKeyValue(x, layer), silent[2*i:], own[2*i:])
 		x = n.op("Add", of(x, n.linear(attended, layer+"self_attn.out_proj")))
 		// Quantising this one product costs over a point of word errors.
 		x = n.op("Add", of(x, n.floatLinear(n.expand(x, layer), layer+"fc2")))
@@ -63,6 +76,24 @@ func writeEncoder(w *bufio.Writer, model *checkpoint) error {
 		n.node("Transpose", of(n.op("Reshape", of(projected, byHead))), of(n.output(name)), listAttribute("perm", 0, 2, 1, 3))
 	}
 	return model.err
+}
+
+// attendWithSilence is the encoder's attention, over its own positions and the
+// silent ones. Queries are widened with ones, so that a key can carry its own bias:
+// the operator's bias input would take a matrix for each head, and a slower kernel.
+func (n network) attendWithSilence(queryKeyValue, silent, own []string) string {
+	heads := int64(n.model.Heads)
+	byHead, joined, margin := n.integers(1, -1, heads, HeadWidth), n.integers(0, 0, -1), n.integers(0, 0, 0, 0, 0, 0, 0, SilentWidth-HeadWidth)
+	one := n.floats(tensor{nil, []float32{1}})
+	wide := of(n.op("Reshape", of(n.op("Pad", of(n.op("Reshape", of(queryKeyValue[0], byHead)), margin, one)), joined)))
+	for i, part := range queryKeyValue[1:] {
+		n.node("Reshape", of(part, byHead), of(n.output(own[i])))
+		all := n.op("Concat", of(n.op("Pad", of(own[i], margin)), n.input(silent[i], onnxFloat32)), intAttribute("axis", 1))
+		wide = append(wide, n.op("Reshape", of(all, joined)))
+	}
+	attended := n.op("MultiHeadAttention", wide, intAttribute("num_heads", n.model.Heads), floatAttribute("scale", ScoreScale))
+	attended = n.op("Reshape", of(attended, n.integers(1, -1, heads, SilentWidth)))
+	return n.op("Reshape", of(n.op("Slice", of(attended, n.integers(0), n.integers(HeadWidth), n.integers(3))), joined))
 }
 
 // writeDecoder writes the graph from tokens and both caches to logits and the grown cache.

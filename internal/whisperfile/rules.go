@@ -13,6 +13,7 @@ import (
 type Rules struct {
 	MelBins       int `json:"mel_bins"`
 	Heads         int `json:"heads"`
+	EncoderLayers int `json:"encoder_layers"`
 	DecoderLayers int `json:"decoder_layers"`
 	// Size counts every token, the special ones too.
 	Size int `json:"size"`
@@ -30,7 +31,7 @@ func ReadRules(path string) (Rules, error) {
 }
 
 func rulesOf(dir string, model shape) (Rules, error) {
-	rules := Rules{MelBins: model.MelBins, Heads: model.Heads, DecoderLayers: model.DecoderLayers, Size: model.Vocabulary}
+	rules := Rules{MelBins: model.MelBins, Heads: model.Heads, EncoderLayers: model.EncoderLayers, DecoderLayers: model.DecoderLayers, Size: model.Vocabulary}
 	var generation struct {
 		Languages map[string]int `json:"lang_to_id"`
 	}

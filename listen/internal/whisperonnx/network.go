@@ -4,6 +4,7 @@ package whisperonnx
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,7 +17,7 @@ import (
 
 // The encoder sees the speech and margin more, and at least leastPositions.
 // Below these, errors grow; above, only the time does.
-const margin, leastPositions = 50, 192
+const margin, leastPositions = 25, 128
 
 type network struct {
 	rules            whisperfile.Rules
@@ -35,7 +36,12 @@ func Open(encoderPath, decoderPath, rulesPath string) (whisper.Network, error) {
 	n := &network{rules: rules, vocabulary: whisper.NewVocabulary(rules.Size, rules.Tokens, rules.Languages), spectrogram: newSpectrogram(rules.MelBins)}
 	layers := rules.DecoderLayers
 	cross := whisperfile.CacheNames("cross", layers)
-	n.encoder, err = onnx.Open(onnx.Spec{Path: encoderPath, Inputs: []string{whisperfile.Mel, whisperfile.Positions}, Outputs: cross, Threads: onnx.Threads()})
+	n.encoder, err = onnx.Open(onnx.Spec{
+		Path:    encoderPath,
+		Inputs:  append([]string{whisperfile.Mel, whisperfile.Positions}, whisperfile.SilentNames(rules.EncoderLayers)...),
+		Outputs: slices.Concat(cross, whisperfile.OwnNames(rules.EncoderLayers)),
+		Threads: onnx.Threads(),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -69,22 +75,31 @@ func (n *network) Encode(ctx context.Context, samples []float32, full bool) (whi
 	if full {
 		positions = whisperfile.AudioPositions
 	}
-	heard, err := n.encode(ctx, samples, positions)
-	if err != nil {
+	outputs := tensors{values: make([]ort.Value, 2*(n.rules.DecoderLayers+n.rules.EncoderLayers))}
+	defer outputs.free()
+	if err := n.encode(ctx, samples, positions, outputs); err != nil {
 		return nil, err
 	}
-	defer onnx.Free(heard...)
-	return n.newWindow(n.silence.after(dataOf(heard), positions))
+	return n.newWindow(n.silence.crossCache(dataOf(outputs.values), positions))
 }
 
-// encode returns the cross cache, which the caller must free.
-func (n *network) encode(ctx context.Context, samples []float32, positions int) ([]ort.Value, error) {
+// encode fills in the cross cache, followed by the encoder's own keys and values.
+func (n *network) encode(ctx context.Context, samples []float32, positions int, outputs tensors) error {
 	var inputs tensors
 	defer inputs.free()
 	add(&inputs, n.spectrogram.compute(samples, 2*positions), 1, n.rules.MelBins, 2*positions)
 	add(&inputs, countFrom(0, positions), positions)
-	if inputs.err != nil {
-		return nil, inputs.err
+	for layer := range n.rules.EncoderLayers {
+		keys, values, rows := []float32{0}, []float32{0}, 0
+		if positions < whisperfile.AudioPositions {
+			keys, values = n.silence.encoderInputs(layer, positions)
+			rows = groups
+		}
+		add(&inputs, keys, 1, rows, n.rules.Heads, whisperfile.SilentWidth)
+		add(&inputs, values, 1, rows, n.rules.Heads, whisperfile.SilentWidth)
 	}
-	return n.encoder.Run(ctx, inputs.values...)
+	if err := errors.Join(inputs.err, outputs.err); err != nil {
+		return err
+	}
+	return n.encoder.RunInto(ctx, inputs.values, outputs.values)
 }

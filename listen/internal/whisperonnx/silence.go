@@ -2,18 +2,11 @@ package whisperonnx
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
+	"runtime/debug"
 
-	"github.com/voice-mcp/voice-mcp/internal/onnx"
 	"github.com/voice-mcp/voice-mcp/internal/whisperfile"
 	"github.com/voice-mcp/voice-mcp/listen/internal/whisper"
-)
-
-const (
-	// groups is enough to hear as well as with every silent position.
-	groups = 64
-	width  = whisperfile.HeadWidth
 )
 
 // crossCache is what the decoder attends to.
@@ -25,99 +18,76 @@ type crossCache struct {
 
 // silence stands in for the part of the 30 s window that was not encoded.
 //
-// A decoder that sees only the speech loops, because its heads rest their
-// attention on the silence that follows. Attending to all of that silence would
-// be half the cost of each token, so each head's silent positions are gathered
-// into a few groups of similar keys. A group acts as its mean, and its score is
-// raised by the logarithm of the number of positions that it stands for.
-type silence [][]silentHead // by layer and head
+// Whisper's heads rest their attention on the silence that follows the speech.
+// Without it the decoder loops, and the encoder blurs sounds: "show me" can
+// become "don't be". Both are by layer and head.
+type silence struct{ encoder, decoder [][]silentHead }
 
-type silentHead struct {
-	keys, values []float32 // [groups, width]
-	groupOf      []int     // for each position from leastPositions on
-}
-
-func (n *network) learnSilence() (silence, error) {
+func (n *network) learnSilence() (s silence, err error) {
+	const positions = whisperfile.AudioPositions
 	// Whisper's features are relative to the loudest moment, so the window needs one.
 	hiss, random := make([]float32, whisper.Rate), rand.New(rand.NewPCG(0, 0))
 	for i := range hiss {
 		hiss[i] = float32(random.NormFloat64() * 0.05)
 	}
-	encoded, err := n.encode(context.Background(), hiss, whisperfile.AudioPositions)
-	if err != nil {
-		return nil, err
+	// These outputs are large, and ONNX Runtime would keep their memory for good.
+	defer debug.FreeOSMemory()
+	var outputs tensors
+	defer outputs.free()
+	heads := n.rules.Heads
+	for range 2 * n.rules.DecoderLayers {
+		add(&outputs, make([]float32, heads*positions*width), 1, heads, positions, width)
 	}
-	defer onnx.Free(encoded...)
-	cache, s := dataOf(encoded), make(silence, n.rules.DecoderLayers)
-	for layer := range s {
-		for head := range n.rules.Heads {
-			from, to := (head*whisperfile.AudioPositions+leastPositions)*width, (head+1)*whisperfile.AudioPositions*width
-			keys, values := cache[2*layer][from:to], cache[2*layer+1][from:to]
-			groupOf := cluster(keys)
-			s[layer] = append(s[layer], silentHead{means(keys, groupOf), means(values, groupOf), groupOf})
+	for range 2 * n.rules.EncoderLayers {
+		add(&outputs, make([]float32, heads*positions*width), 1, positions, heads, width)
+	}
+	if err := n.encode(context.Background(), hiss, positions, outputs); err != nil {
+		return s, err
+	}
+	data := dataOf(outputs.values)
+	gatherLayers := func(data [][]float32, headStride, rowStride int) [][]silentHead {
+		layers := make([][]silentHead, len(data)/2)
+		for layer := range layers {
+			for head := range heads {
+				layers[layer] = append(layers[layer], gather(data[2*layer][head*headStride:], data[2*layer+1][head*headStride:], rowStride))
+			}
 		}
+		return layers
 	}
+	s.decoder = gatherLayers(data[:2*n.rules.DecoderLayers], positions*width, width)
+	s.encoder = gatherLayers(data[2*n.rules.DecoderLayers:], width, heads*width)
 	return s, nil
 }
 
-// after returns a copy of the cache of the first positions, followed by the silence of the rest.
-func (s silence) after(heard [][]float32, positions int) crossCache {
+// encoderInputs returns one layer's silence after the first positions, laid out as whisperfile.SilentNames says.
+func (s silence) encoderInputs(layer, positions int) (keys, values []float32) {
+	heads := s.encoder[layer]
+	size := groups * len(heads) * whisperfile.SilentWidth
+	keys, values = make([]float32, size), make([]float32, size)
+	for h, head := range heads {
+		for group, bias := range head.biases(positions) {
+			at := (group*len(heads) + h) * whisperfile.SilentWidth
+			copy(keys[at:], head.keys[group*width:][:width])
+			copy(values[at:], head.values[group*width:][:width])
+			keys[at+width] = bias / whisperfile.ScoreScale
+		}
+	}
+	return keys, values
+}
+
+// crossCache returns a copy of the cache of the first positions, followed by the silence of the rest.
+func (s silence) crossCache(heard [][]float32, positions int) crossCache {
 	cache := crossCache{length: positions + groups}
-	for layer, heads := range s {
+	for layer, heads := range s.decoder {
 		size := len(heads) * cache.length
 		keys, values, bias := make([]float32, 0, size*width), make([]float32, 0, size*width), make([]float32, size)
 		for h, head := range heads {
 			from, to := h*positions*width, (h+1)*positions*width
 			keys = append(append(keys, heard[2*layer][from:to]...), head.keys...)
 			values = append(append(values, heard[2*layer+1][from:to]...), head.values...)
-			weights := bias[h*cache.length+positions : (h+1)*cache.length]
-			for _, group := range head.groupOf[positions-leastPositions:] {
-				weights[group]++
-			}
-			for i, members := range weights {
-				weights[i] = float32(math.Log(max(float64(members), 1e-30)))
-			}
+			copy(bias[h*cache.length+positions:], head.biases(positions))
 		}
 		cache.keysAndValues, cache.biases = append(cache.keysAndValues, keys, values), append(cache.biases, bias)
 	}
 	return cache
-}
-
-// cluster groups rows around centres, each chosen as the row farthest from the
-// ones before, so that an unusual position gets a group of its own.
-func cluster(rows []float32) []int {
-	count := len(rows) / width
-	groupOf, distances := make([]int, count), make([]float32, count)
-	centre := 0
-	for group := range groups {
-		at, farthest := (*[width]float32)(rows[centre*width:]), 0
-		for i := range count {
-			var distance float32
-			for j, value := range (*[width]float32)(rows[i*width:]) {
-				distance += (value - at[j]) * (value - at[j])
-			}
-			if group == 0 || distance < distances[i] {
-				groupOf[i], distances[i] = group, distance
-			}
-			if distances[i] > distances[farthest] {
-				farthest = i
-			}
-		}
-		centre = farthest
-	}
-	return groupOf
-}
-
-func means(rows []float32, groupOf []int) []float32 {
-	sums, members := make([]float32, groups*width), make([]float32, groups)
-	for i, group := range groupOf {
-		members[group]++
-		for j, value := range rows[i*width : (i+1)*width] {
-			sums[group*width+j] += value
-		}
-	}
-	for i := range sums {
-		sums[i] /= max(1, members[i/width])
-	}
-	return sums
 }
