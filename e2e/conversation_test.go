@@ -1,12 +1,10 @@
 package e2e
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/voice-mcp/voice-mcp/internal/audio"
 	"github.com/voice-mcp/voice-mcp/internal/room"
 	"github.com/voice-mcp/voice-mcp/internal/testvoice"
 )
@@ -75,7 +73,7 @@ func TestOurOwnSoundsAreNeverTranscribed(t *testing.T) {
 
 func TestKoreanInJapaneseOut(t *testing.T) {
 	r := newRoom(t)
-	korean := espeak(t, r, "ko", "안녕하세요. 감사합니다.")
+	korean := testvoice.SayAs(t, "jf_alpha", "アンニョンハセヨ。") // Kokoro has no Korean, but kana can spell this
 	agent := r.Serve("claude-code")
 
 	chosen := agent.Call("set_language", room.Args{"language": "Japanese"})
@@ -85,25 +83,11 @@ func TestKoreanInJapaneseOut(t *testing.T) {
 	call := agent.Start("converse", room.Args{"text": "今日は天気がいいですね。", "listen_language": "한국어"})
 	beep := promptOf(t, r, call)
 	r.Say(korean, room.Normal)
-	if reply := call.Wait(); !strings.Contains(reply.Field("User said"), "하세요") {
+	if reply := call.Wait(); !strings.Contains(reply.Field("User said"), "안녕하세요") {
 		t.Errorf("want Korean, got:\n%v", reply)
 	}
 	spoken := r.Heard(call.Began).During(room.Span{Began: call.Began, Ended: beep.Began})
 	if got := wordsIn(t, r, spoken.Samples(), "--language", "auto"); !strings.Contains(got, "今日は天気") {
 		t.Errorf("the user heard %q", got)
 	}
-}
-
-// espeak stands in for a user whose language Kokoro lacks.
-func espeak(t *testing.T, r *room.Room, language, text string) []float32 {
-	t.Helper()
-	path := r.WriteFile("espeak.wav", "")
-	if out, err := exec.Command("espeak-ng", "-v", language, "-s", "140", "-w", path, text).CombinedOutput(); err != nil {
-		t.Fatalf("espeak-ng: %v\n%s", err, out)
-	}
-	samples, err := audio.ReadFile(path, room.Rate)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return samples
 }

@@ -103,11 +103,11 @@ func (c *cast) kokoroReader(name string, language lang.Tag) (reader, error) {
 	}, nil
 }
 
-// kokoroSpeed hurries a lone Japanese word, which the model otherwise drawls until
-// it gains a vowel: はい comes out as はやい.
+// kokoroSpeed hurries a lone word, which outside English and Mandarin the model
+// drawls until it gains a vowel: はい comes out as はやい, and "tres" as "interés".
 func kokoroSpeed(speed float64, phonemes string, language lang.Tag) float64 {
-	const loneWord, hurry = 8, 1.4
-	if language.Base == "ja" && utf8.RuneCountInString(phonemes) <= loneWord {
+	const loneWord, hurry = 10, 1.3
+	if language.Base != "en" && language.Base != "zh" && !strings.Contains(phonemes, " ") && utf8.RuneCountInString(phonemes) <= loneWord {
 		return min(2, speed*hurry)
 	}
 	return speed

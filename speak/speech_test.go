@@ -109,9 +109,11 @@ func TestLanguagesAreUnderstood(t *testing.T) {
 	}
 }
 
-func TestALoneJapaneseWordGainsNoVowel(t *testing.T) {
-	if heard := render(t, prepare(t, "はい。", Options{Language: "ja"})).heard(t, "ja"); heard != "はい" {
-		t.Errorf("heard %q", heard)
+func TestALoneWordGainsNoVowel(t *testing.T) {
+	for language, word := range map[string]string{"ja": "はい。", "es": "Tres."} {
+		if heard := render(t, prepare(t, word, Options{Language: language})).heard(t, language); heard != plain(word) {
+			t.Errorf("heard %q for %q", heard, word)
+		}
 	}
 }
 
