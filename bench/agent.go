@@ -80,9 +80,8 @@ func (a *agent) hear(c clip, dBFS float64) *turn {
 
 func (a *agent) hearAsIs(c clip, samples []float32) *turn {
 	call := a.listen(math.Ceil(room.Duration(len(samples)).Seconds() + 1))
-	sound := a.room.Play(samples)
+	sound, spoken := play(a.room, samples)
 	defer sound.Stop()
-	spoken := sound.Span()
 	select { // a long clip may outlast the room's patience
 	case <-call.Done():
 	case <-time.After(time.Until(spoken.Ended)):

@@ -66,9 +66,8 @@ func (a *agent) interrupt(c clip, text string, after time.Duration) (stop time.D
 	speech := room.AtLevel(withLead(c.samples, lead), room.Normal)
 	call := a.converse(text)
 	a.awaitSpeech(call, after)
-	sound := a.room.Play(speech)
+	sound, spoken := play(a.room, speech)
 	defer sound.Stop()
-	spoken := sound.Span()
 	reply = a.succeed(call.Wait())
 
 	heard := a.room.Heard(spoken.Began)

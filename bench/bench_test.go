@@ -83,6 +83,16 @@ func TestClipsAreTrimmedOnlyWhereSilent(t *testing.T) {
 	}
 }
 
+func TestNoiseAroundTheWordsIsNotTimed(t *testing.T) {
+	words, pause := room.AtLevel(testvoice.Say(t, "Please open the other window."), room.Normal), room.Silence(time.Second)
+	before := slices.Concat(testvoice.Click(), pause)
+	from, to := spokenPart(slices.Concat(before, words, pause, testvoice.Click()))
+	wantFrom, wantTo := room.Voiced(words)
+	if early, late := room.Duration(len(before)+wantFrom-from), room.Duration(to-len(before)-wantTo); max(early.Abs(), late.Abs()) > 80*time.Millisecond {
+		t.Errorf("the words began %v early, and ended %v late", early, late)
+	}
+}
+
 func TestRepliesHaveTenToTwentyFiveWords(t *testing.T) {
 	for _, reply := range replies() {
 		if words := len(strings.Fields(reply)); words < 10 || words > 25 {

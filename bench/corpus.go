@@ -75,10 +75,10 @@ func cells(line string) []string {
 	return row
 }
 
-// withLead returns speech whose voiced part begins after exactly lead, keeping
+// withLead returns speech whose words begin after exactly lead, keeping
 // as much of the recording's own start as fits.
 func withLead(samples []float32, lead time.Duration) []float32 {
-	from, _ := room.Voiced(samples)
+	from, _ := spokenPart(samples)
 	excess := from - room.Samples(lead)
 	return slices.Concat(make([]float32, max(0, -excess)), samples[max(0, excess):])
 }

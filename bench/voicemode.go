@@ -44,16 +44,15 @@ func (v *voicemode) speak(text string) room.Span {
 
 func (v *voicemode) hear(c clip) *turn {
 	// It records for 2 s at least, so a word is said late enough for that to cost it nothing.
-	from, to := room.Voiced(c.samples)
+	from, to := spokenPart(c.samples)
 	speech := withLead(c.samples, max(reaction, time.Second-room.Duration(to-from)))
 	// Where its detector misses the speech, it would wait for two minutes.
 	limit := room.Duration(len(speech)) + 4*time.Second
 	call := v.client.Start("converse", room.Args{"message": "Go on.", "skip_tts": true, "listen_duration_max": limit.Seconds()})
 	v.room.WaitSound(call.Began)
 	opened := v.room.WaitMic(true)
-	sound := v.room.Play(room.AtLevel(speech, room.Normal))
+	sound, spoken := play(v.room, room.AtLevel(speech, room.Normal))
 	defer sound.Stop()
-	spoken := sound.Span()
 	reply := v.succeed(call.Wait())
 
 	u := &turn{clip: c, wait: reply.Ended.Sub(spoken.Ended)}

@@ -69,6 +69,19 @@ func TestAShortWindowHearsAsTheFullOneDoes(t *testing.T) {
 	}
 }
 
+func TestAHangingArticleIsWaitedForHoweverItIsHeard(t *testing.T) {
+	r, err := listener.recogniser(options(engineONNX, "en"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for said, want := range map[string]time.Duration{"Could you delete the,": afterOpenWord, "Could you delete that?": afterQuestion} {
+		h, err := r.recognise(t.Context(), clip{samples: inRoom(room.AtLevel(testvoice.SayAs(t, "af_kore", said), room.Normal)), sureFrames: longSpeech})
+		if got := pauseAllowed(h); err != nil || got != want {
+			t.Errorf("%q was heard as %+v, and gets %v, %v", said, h, got, err)
+		}
+	}
+}
+
 func TestEnginesChooseTheLanguageAndScript(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine string) {
 		mandarin := testvoice.SayAs(t, "zf_xiaoxiao", "这个问题已经解决了。")

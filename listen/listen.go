@@ -70,8 +70,10 @@ type Segment struct {
 	Confidence float64
 	// NoSpeech is the probability that nobody spoke.
 	NoSpeech float64
-	// Doubt is the probability that the text does not end as written, or 0 if that is not known.
+	// Doubt is the probability that a sentence does not end where it is written to, or 0 if that is not known.
 	Doubt float64
+	// Rivals are words that the last one may have been, if any are known.
+	Rivals []string
 }
 
 // EventKind says how a turn is going.

@@ -135,7 +135,7 @@ func (w localWhisper) Transcribe(ctx context.Context, samples []float32, hints H
 		return Transcript{}, err
 	}
 	result, err := decoder.Transcribe(ctx, samples, whisper.Hints(hints))
-	segment := Segment{Text: result.Text, Confidence: result.Confidence, NoSpeech: result.NoSpeech, Doubt: 1 - result.Closure}
+	segment := Segment{Text: result.Text, Confidence: result.Confidence, NoSpeech: result.NoSpeech, Doubt: 1 - result.Closure, Rivals: result.Rivals}
 	return Transcript{Language: result.Language, Segments: []Segment{segment}}, err
 }
 

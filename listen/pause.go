@@ -15,15 +15,16 @@ import (
 const (
 	afterAnswer   = 320 * time.Millisecond
 	afterQuestion = 700 * time.Millisecond
-	afterSentence = 760 * time.Millisecond
-	afterDoubt    = 1250 * time.Millisecond
+	afterSentence = 800 * time.Millisecond
+	afterDoubt    = 1100 * time.Millisecond
+	afterFragment = 1450 * time.Millisecond
 	afterOpenWord = 2200 * time.Millisecond
 	// afterNoise lets a hesitant start join what follows it.
 	afterNoise = 500 * time.Millisecond
 )
 
 // mostDoubt is how unsure Whisper may be of a full stop that we still trust.
-const mostDoubt = 0.42
+const mostDoubt = 0.27
 
 // pauseAllowed judges how complete the words are. Whisper puts a full stop on
 // almost anything, so the last word counts for more than the punctuation.
@@ -37,19 +38,25 @@ func pauseAllowed(h heard) time.Duration {
 		return afterOpenWord
 	case isAnswer(text):
 		return afterAnswer
-	case endsOnOpenWord(text, h.language):
+	case endsOnOpenWord(text, h.language), h.language == "en" && slices.ContainsFunc(h.rivals, isOftenCompleted):
 		return afterOpenWord
 	case strings.ContainsRune("?？؟", last):
 		return afterQuestion
 	case endsWithAny(text, doubtfulWords[h.language]):
-		return afterDoubt
+		return afterFragment
 	case h.language == "zh" || h.language == "ja": // Whisper often leaves these unpunctuated
 		return afterSentence
-	case !strings.ContainsRune(".!。！।", last) || h.doubt > mostDoubt:
+	case !strings.ContainsRune(".!。！।", last):
+		return afterFragment
+	case h.doubt > mostDoubt:
 		return afterDoubt
 	}
 	return afterSentence
 }
+
+// isOftenCompleted names the open words that Whisper, expecting a whole sentence,
+// turns into ones that can end it: "delete the" into "delete that".
+func isOftenCompleted(word string) bool { return word == "the" || word == "to" || word == "and" }
 
 // isAnswer reports whether the text is one of the replies that stand alone, or a small number.
 func isAnswer(text string) bool {

@@ -45,6 +45,7 @@ type clip struct {
 type heard struct {
 	text, language string
 	belief, doubt  float64
+	rivals         []string
 }
 
 // recogniser gets from a Transcriber the words that were said, and no others.
@@ -105,7 +106,7 @@ func (r *recogniser) transcribe(ctx context.Context, c clip, hints Hints) (heard
 	for _, segment := range transcript.Segments {
 		text, belief := withoutTags(segment.Text), segment.Confidence*(1-segment.NoSpeech)
 		if text != "" && belief >= leastBelief(text, c.sureFrames) {
-			h.text, h.belief, h.doubt = joinText(h.text, text), belief, segment.Doubt
+			h.text, h.belief, h.doubt, h.rivals = joinText(h.text, text), belief, segment.Doubt, segment.Rivals
 		}
 	}
 	if h.language == "zh" {

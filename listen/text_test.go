@@ -18,9 +18,9 @@ func TestPauseAllowed(t *testing.T) {
 		{"en", "What is it for?", afterQuestion},
 		{"en", "Run the tests.", afterSentence},
 		{"en", "I think so.", afterSentence},
-		{"en", "Run the tests", afterDoubt},
-		{"en", "Okay.", afterDoubt},
-		{"en", "The problem is.", afterDoubt},
+		{"en", "Run the tests", afterFragment},
+		{"en", "Okay.", afterFragment},
+		{"en", "The problem is.", afterFragment},
 		{"en", "Run the tests and.", afterOpenWord},
 		{"en", "So.", afterOpenWord},
 		{"en", "Um.", afterOpenWord},
@@ -50,6 +50,9 @@ func TestPauseAllowed(t *testing.T) {
 	}
 	if got := pauseAllowed(heard{text: "Run the tests.", language: "en", doubt: 0.7}); got != afterDoubt {
 		t.Errorf("after a doubtful full stop: %v", got)
+	}
+	if got := pauseAllowed(heard{text: "Delete that.", language: "en", rivals: []string{"that", "the"}}); got != afterOpenWord {
+		t.Errorf("after a word that may have been an article: %v", got)
 	}
 }
 

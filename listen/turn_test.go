@@ -108,7 +108,7 @@ func TestPauseIsJudgedByTheWords(t *testing.T) {
 	}{
 		{"Yes.", 450 * time.Millisecond, false},
 		{"Run the tests.", 600 * time.Millisecond, true},
-		{"Run the tests.", 900 * time.Millisecond, false},
+		{"Run the tests.", time.Second, false},
 		{"Run the tests and.", 2 * time.Second, true},
 		{"Run the tests and.", 2500 * time.Millisecond, false},
 	} {

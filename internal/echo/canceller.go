@@ -83,7 +83,7 @@ func (c *Canceller) Played(stream *Stream, samples []float32, rate int) {
 }
 
 // Process returns the microphone's audio without the echo. It loses none, but may
-// hold some back: a tenth of a second, and up to a second as our speech begins.
+// hold some back: a quarter of a second, and up to a second as our speech begins.
 func (c *Canceller) Process(microphone []float32) []float32 {
 	out := c.takePlayed()
 	if c.stream == nil {

@@ -18,7 +18,7 @@ const (
 	// audible is the level from which what we play says anything about the leak.
 	audible = -40.0
 	// The gate opens after openAfter loud blocks, from lookBack before, and stays so for hangOver.
-	openAfter, lookBack, hangOver = 3, 8, 40
+	openAfter, lookBack, hangOver = 3, 14, 40
 	noiseBlocks                   = 128
 )
 

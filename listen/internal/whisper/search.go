@@ -1,6 +1,7 @@
 package whisper
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"slices"
@@ -11,6 +12,8 @@ const (
 	endSlack = 25
 	// The boosts are added to the logits of terms. Much more puts a term in the place of a like word.
 	beginBoost, continueBoost = 4, 7
+	// leastRival is the probability from which a word counts as one that may have been said.
+	leastRival = 0.03
 	// banned is a logit that never wins.
 	banned = -math.MaxFloat32
 )
@@ -25,7 +28,9 @@ type search struct {
 	past     int
 	said     []int
 	logProbs []float64 // of each token said
+	rivals   []string  // of the latest word
 	time     int       // the latest timestamp, in positions
+	closure  float64
 	looped   bool
 }
 
@@ -93,7 +98,30 @@ func (s *search) choose(logits []float32, afterText bool) (token int, logProb fl
 			token = later + argMax(logits[later:])
 		}
 	}
+	if token < s.end {
+		s.noteEnding(token, logits, total)
+	}
 	return token, float64(logits[token]) - total
+}
+
+// noteEnding records how else the text might end, should this token be its last.
+func (s *search) noteEnding(token int, logits []float32, total float64) {
+	probability := func(token int) float64 { return math.Exp(float64(logits[token]) - total) }
+	s.closure = 0
+	for _, mark := range s.endMarks {
+		s.closure += probability(mark)
+	}
+	s.closure = max(s.closure, probability(token))
+	if !bytes.HasPrefix(s.tokens[token], []byte(" ")) {
+		return
+	}
+	s.rivals = nil
+	least := float32(total + math.Log(leastRival))
+	for rival, logit := range logits[:s.end] {
+		if logit >= least {
+			s.rivals = append(s.rivals, s.text([]int{rival}))
+		}
+	}
 }
 
 // favourTerms raises the tokens that begin a term, and more so those that go on with one.
@@ -138,7 +166,8 @@ func (s *search) result() Result {
 	return Result{
 		Text:       s.text(s.said),
 		Confidence: math.Exp(sum / float64(len(s.said))),
-		Closure:    math.Exp(s.logProbs[len(s.said)-1]),
+		Closure:    s.closure,
+		Rivals:     s.rivals,
 		looped:     s.looped,
 	}
 }

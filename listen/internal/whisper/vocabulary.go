@@ -11,6 +11,8 @@ type Vocabulary struct {
 	tokens    [][]byte
 	ids       map[string]int
 	languages []string // in the order of their tokens; none in an English-only model
+	// endMarks are the tokens that end a sentence, with or without a closing quote.
+	endMarks []int
 	// tagMarks are the tokens that Whisper writes sounds with: "[music]", "(coughs)", "♪".
 	tagMarks []int
 
@@ -37,6 +39,9 @@ func NewVocabulary(size int, tokens [][]byte, languages []string) *Vocabulary {
 	v.languages = languages[:min(len(languages), v.transcribe-translateToken-v.start-1)]
 	v.tokens, v.ids = tokens[:v.end], make(map[string]int, v.end)
 	for id, token := range v.tokens {
+		if slices.Contains([]string{".", "!", "?"}, strings.TrimRight(string(token), `"'`)) {
+			v.endMarks = append(v.endMarks, id)
+		}
 		v.ids[string(token)] = id
 		if bytes.ContainsAny(token, `()[]{}<>*♪♫♬♩【】（）`) {
 			v.tagMarks = append(v.tagMarks, id)

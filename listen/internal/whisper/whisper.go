@@ -56,9 +56,11 @@ type Result struct {
 	Confidence float64
 	// NoSpeech is Whisper's own probability that nobody spoke, judged without the prompt.
 	NoSpeech float64
-	// Closure is the probability of the last token, which says how sure a full stop is.
+	// Closure is the probability of the last token, or of any end of a sentence in its place.
 	Closure float64
-	looped  bool
+	// Rivals are the likely first tokens of the last word.
+	Rivals []string
+	looped bool
 }
 
 // Decoder is safe for concurrent use; calls take turns.
