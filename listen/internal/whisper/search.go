@@ -13,7 +13,7 @@ const (
 	// The boosts are added to the logits of terms. Much more puts a term in the place of a like word.
 	beginBoost, continueBoost = 4, 7
 	// leastRival is the probability from which a word counts as one that may have been said.
-	leastRival = 0.03
+	leastRival = 0.01
 	// banned is a logit that never wins.
 	banned = -math.MaxFloat32
 )
