@@ -16,8 +16,8 @@ const sureProbability = 0.85
 // scores a cough almost like a "no", so each makes up for the other's doubt.
 func leastBelief(text string, sureFrames int) float64 {
 	switch {
-	case sureFrames < shortPhrase && strings.Contains(text, " "):
-		return 0.2 // it turns one unclear word into a stock phrase, such as "I don't know."
+	case sureFrames < shortPhrase && strings.ContainsAny(text, " -"):
+		return 0.2 // it turns one unclear sound into a stock phrase, such as "I don't know." or "Mm-hmm."
 	case sureFrames >= clearWord:
 		return 0.04
 	case sureFrames >= oneWord:

@@ -145,6 +145,7 @@ func TestOneUnclearWordIsNotReturnedAsAPhrase(t *testing.T) {
 		{"I don't know.", 0.25, 10, false},
 		{"I don't know.", 0.6, 10, true},
 		{"I don't know.", 0.25, 30, true},
+		{"Mm-hmm.", 0.25, 13, false},
 		{"Stop.", 0.25, 10, true},
 	} {
 		r := recogniser{transcriber: &twoMinds{plain: Segment{Text: c.text, Confidence: c.confidence, NoSpeech: 0.5}}}
