@@ -69,6 +69,9 @@ func TestStrip(t *testing.T) {
 		"Don't delete the old branch.":            "Don't delete the old branch.",
 		"Delete the new branch.":                  "Delete the new branch.",
 		"Now delete the branch.":                  "Now delete the branch.",
+		"The old brand...":                        "",
+		"I can don't...":                          "I can don't...",
+		"The old box.":                            "The old box.",
 		"Stop.":                                   "Stop.",
 		"Delete the old branch and the tags too.": "and the tags too.",
 	} {
