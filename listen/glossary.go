@@ -43,9 +43,12 @@ func (g glossary) mayBeMisheardIn(text string) glossary {
 	}
 	var phrases []string
 	said := words.Split(text)
+	for i, word := range said {
+		said[i] = letters(word)
+	}
 	for from := range said {
 		for to := from + 1; to <= min(len(said), from+longestMishearing); to++ {
-			phrases = append(phrases, letters(strings.Join(said[from:to], "")))
+			phrases = append(phrases, strings.Join(said[from:to], ""))
 		}
 	}
 	var near glossary
@@ -55,8 +58,9 @@ func (g glossary) mayBeMisheardIn(text string) glossary {
 			continue
 		}
 		distances[term] = 1
+		spelling := letters(term)
 		for _, phrase := range phrases {
-			distances[term] = min(distances[term], soundDistance(phrase, letters(term)))
+			distances[term] = min(distances[term], soundDistance(phrase, spelling))
 		}
 		if distances[term] <= nearEnough {
 			near = append(near, term)

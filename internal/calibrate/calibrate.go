@@ -34,7 +34,6 @@ const (
 )
 
 // Levels compares the room, heard while the user was quiet, with their voice.
-// Both may be the same readings, as from a file.
 func Levels(quiet, speaking []vad.Reading) (Report, error) {
 	var room, voice, roomScores []float64
 	for _, reading := range quiet {

@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"cmp"
-	"crypto/subtle"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -112,10 +111,8 @@ func isSameOrigin(r *http.Request) bool {
 
 // hasToken reads the token afresh, so that replacing it shuts out the old one at once.
 func hasToken(r *http.Request) bool {
-	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	token, err := keys.Token()
-	return err == nil && strings.EqualFold(scheme, "Bearer") &&
-		subtle.ConstantTimeCompare([]byte(strings.TrimSpace(given)), []byte(token)) == 1
+	return err == nil && keys.Presented(r, token)
 }
 
 // refuse answers with an error in OpenAI's shape, which its clients show to their users.

@@ -2,9 +2,11 @@ package keys
 
 import (
 	"crypto/rand"
+	"crypto/subtle"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"strings"
 )
@@ -56,4 +58,10 @@ func readToken(path string) (string, error) {
 func writeToken(path string) (string, error) {
 	token := rand.Text()
 	return token, writePrivate(path, []byte(token+"\n"))
+}
+
+// Presented reports whether a request has secret as its bearer token. Its timing tells nothing of the secret.
+func Presented(r *http.Request, secret string) bool {
+	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(given)), []byte(secret)) == 1
 }

@@ -3,16 +3,15 @@ package ui
 
 import (
 	"crypto/rand"
-	"crypto/subtle"
 	"embed"
 	"encoding/json"
 	"io/fs"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/voice-mcp/voice-mcp/internal/conversation"
+	"github.com/voice-mcp/voice-mcp/internal/keys"
 )
 
 //go:embed page
@@ -62,7 +61,7 @@ func (s *Server) Handler() http.Handler {
 	routes.Handle("/", http.FileServerFS(files))
 	routes.HandleFunc("POST /key", s.spendToken)
 	routes.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
-		if bears(r, s.key) {
+		if keys.Presented(r, s.key) {
 			api.ServeHTTP(w, r)
 		} else {
 			refuse(w)
@@ -77,16 +76,11 @@ func (s *Server) Handler() http.Handler {
 }
 
 func (s *Server) spendToken(w http.ResponseWriter, r *http.Request) {
-	if !bears(r, s.token) || s.spent.Swap(true) {
+	if !keys.Presented(r, s.token) || s.spent.Swap(true) {
 		refuse(w)
 		return
 	}
 	answer(w, http.StatusOK, s.key)
-}
-
-func bears(r *http.Request, secret string) bool {
-	given := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-	return subtle.ConstantTimeCompare([]byte(given), []byte(secret)) == 1
 }
 
 // failure is the body of every error, and the last line of a stream that failed.

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"fmt"
 	"slices"
+
+	"github.com/voice-mcp/voice-mcp/internal/onnxproto"
 )
 
 // The graphs' inputs and outputs. Unlike the published exports, both take any length.
@@ -58,9 +60,9 @@ type network struct {
 // writeEncoder writes the graph from mel frames to the decoder's cross cache.
 func writeEncoder(w *bufio.Writer, model *checkpoint) error {
 	n := network{newGraph(w), model}
-	x := n.convolve(n.input(Mel, onnxFloat32), "encoder.conv1", 1)
-	x = n.op("Transpose", of(n.convolve(x, "encoder.conv2", 2)), listAttribute("perm", 0, 2, 1))
-	x = n.op("Add", of(x, n.lookUp("encoder.embed_positions", n.input(Positions, onnxInt64))))
+	x := n.convolve(n.input(Mel, onnxproto.Float32), "encoder.conv1", 1)
+	x = n.op("Transpose", of(n.convolve(x, "encoder.conv2", 2)), onnxproto.List("perm", 0, 2, 1))
+	x = n.op("Add", of(x, n.lookUp("encoder.embed_positions", n.input(Positions, onnxproto.Int64))))
 	silent, own := SilentNames(model.EncoderLayers), OwnNames(model.EncoderLayers)
 	for i := range model.EncoderLayers {
 		layer := fmt.Sprintf("encoder.layers.%d.", i)
@@ -73,7 +75,7 @@ func writeEncoder(w *bufio.Writer, model *checkpoint) error {
 	byHead := n.integers(1, -1, int64(model.Heads), HeadWidth)
 	for i, name := range CacheNames("cross", model.DecoderLayers) {
 		projected := n.linear(x, fmt.Sprintf("decoder.layers.%d.encoder_attn.%c_proj", i/2, "kv"[i%2]))
-		n.node("Transpose", of(n.op("Reshape", of(projected, byHead))), of(n.output(name)), listAttribute("perm", 0, 2, 1, 3))
+		n.node("Transpose", of(n.op("Reshape", of(projected, byHead))), of(n.output(name)), onnxproto.List("perm", 0, 2, 1, 3))
 	}
 	return model.err
 }
@@ -88,39 +90,39 @@ func (n network) attendWithSilence(queryKeyValue, silent, own []string) string {
 	wide := of(n.op("Reshape", of(n.op("Pad", of(n.op("Reshape", of(queryKeyValue[0], byHead)), margin, one)), joined)))
 	for i, part := range queryKeyValue[1:] {
 		n.node("Reshape", of(part, byHead), of(n.output(own[i])))
-		all := n.op("Concat", of(n.op("Pad", of(own[i], margin)), n.input(silent[i], onnxFloat32)), intAttribute("axis", 1))
+		all := n.op("Concat", of(n.op("Pad", of(own[i], margin)), n.input(silent[i], onnxproto.Float32)), onnxproto.Int("axis", 1))
 		wide = append(wide, n.op("Reshape", of(all, joined)))
 	}
-	attended := n.op("MultiHeadAttention", wide, intAttribute("num_heads", n.model.Heads), floatAttribute("scale", ScoreScale))
+	attended := n.op("MultiHeadAttention", wide, onnxproto.Int("num_heads", n.model.Heads), onnxproto.Float("scale", ScoreScale))
 	attended = n.op("Reshape", of(attended, n.integers(1, -1, heads, SilentWidth)))
 	return n.op("Reshape", of(n.op("Slice", of(attended, n.integers(0), n.integers(HeadWidth), n.integers(3))), joined))
 }
 
 // writeDecoder writes the graph from tokens and both caches to logits and the grown cache.
 func writeDecoder(w *bufio.Writer, model *checkpoint) error {
-	n, layers, heads := network{newGraph(w), model}, model.DecoderLayers, intAttribute("num_heads", model.Heads)
+	n, layers, heads := network{newGraph(w), model}, model.DecoderLayers, onnxproto.Int("num_heads", model.Heads)
 	past, present, cross := CacheNames("past", layers), CacheNames("present", layers), CacheNames("cross", layers)
 	for i := range past {
-		n.input(past[i], onnxFloat32)
-		n.input(cross[i], onnxFloat32)
+		n.input(past[i], onnxproto.Float32)
+		n.input(cross[i], onnxproto.Float32)
 		n.output(present[i])
 	}
 	x := n.op("Add", of(
-		n.lookUp("decoder.embed_tokens", n.input(Tokens, onnxInt64)),
-		n.lookUp("decoder.embed_positions", n.input(Positions, onnxInt64))))
+		n.lookUp("decoder.embed_tokens", n.input(Tokens, onnxproto.Int64)),
+		n.lookUp("decoder.embed_positions", n.input(Positions, onnxproto.Int64))))
 	for i := range layers {
 		layer, k, v := fmt.Sprintf("decoder.layers.%d.", i), 2*i, 2*i+1
 		attended := n.newName()
 		n.node("MultiHeadAttention", append(n.queryKeyValue(x, layer), "", "", "", past[k], past[v]),
-			of(attended, present[k], present[v]), heads, intAttribute("unidirectional", 1))
+			of(attended, present[k], present[v]), heads, onnxproto.Int("unidirectional", 1))
 		x = n.op("Add", of(x, n.linear(attended, layer+"self_attn.out_proj")))
 
 		query := n.linear(n.norm(x, layer+"encoder_attn_layer_norm"), layer+"encoder_attn.q_proj")
-		attended = n.op("MultiHeadAttention", of(query, cross[k], cross[v], "", "", n.input(BiasNames(layers)[i], onnxFloat32)), heads)
+		attended = n.op("MultiHeadAttention", of(query, cross[k], cross[v], "", "", n.input(BiasNames(layers)[i], onnxproto.Float32)), heads)
 		x = n.op("Add", of(x, n.linear(attended, layer+"encoder_attn.out_proj")))
 		x = n.op("Add", of(x, n.linear(n.expand(x, layer), layer+"fc2")))
 	}
-	x = n.op("Gather", of(x, n.input(Scored, onnxInt64)), intAttribute("axis", 1))
+	x = n.op("Gather", of(x, n.input(Scored, onnxproto.Int64)), onnxproto.Int("axis", 1))
 	n.node("Identity", of(n.linear(n.norm(x, "decoder.layer_norm"), "decoder.embed_tokens")), of(n.output(Logits)))
 	return model.err
 }
@@ -130,7 +132,7 @@ func (n network) weightAndBias(name string) []string {
 }
 
 func (n network) convolve(x, name string, stride int) string {
-	return n.op("Gelu", of(n.op("Conv", append(of(x), n.weightAndBias(name)...), listAttribute("pads", 1, 1), listAttribute("strides", stride))))
+	return n.op("Gelu", of(n.op("Conv", append(of(x), n.weightAndBias(name)...), onnxproto.List("pads", 1, 1), onnxproto.List("strides", stride))))
 }
 
 func (n network) norm(x, name string) string {
@@ -140,15 +142,15 @@ func (n network) norm(x, name string) string {
 // lookUp reads rows of a table, which is stored in the float16 that it was trained in.
 func (n network) lookUp(name, rows string) string {
 	table := n.model.read(name + ".weight")
-	found := n.op("Gather", of(n.constant(onnxFloat16, table.dims, float16Bytes(table.values...)), rows))
-	return n.op("Cast", of(found), intAttribute("to", onnxFloat32))
+	found := n.op("Gather", of(n.constant(onnxproto.Float16, table.dims, float16Bytes(table.values...)), rows))
+	return n.op("Cast", of(found), onnxproto.Int("to", onnxproto.Float32))
 }
 
 // queryKeyValue makes all three in one product, so that x is quantised once.
 func (n network) queryKeyValue(x, layer string) []string {
 	attention, parts := layer+"self_attn.", of(n.newName(), n.newName(), n.newName())
 	joined := n.linear(n.norm(x, layer+"self_attn_layer_norm"), attention+"q_proj", attention+"k_proj", attention+"v_proj")
-	n.node("Split", of(joined), parts, intAttribute("axis", 2))
+	n.node("Split", of(joined), parts, onnxproto.Int("axis", 2))
 	return parts
 }
 
@@ -175,7 +177,7 @@ func (n network) linear(x string, names ...string) string {
 	for row := range scales {
 		scales[row] = quantise(weights[row*inputs:(row+1)*inputs], weightExtent, func(i int, value byte) { transposed[i*outputs+row] = value })
 	}
-	operands := of(x, n.constant(onnxInt8, []int{inputs, outputs}, transposed), n.floats(tensor{[]int{outputs}, scales}))
+	operands := of(x, n.constant(onnxproto.Int8, []int{inputs, outputs}, transposed), n.floats(tensor{[]int{outputs}, scales}))
 	if slices.ContainsFunc(bias, func(b float32) bool { return b != 0 }) {
 		operands = append(operands, "", n.floats(tensor{[]int{outputs}, bias}))
 	}

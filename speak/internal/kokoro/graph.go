@@ -1,23 +1,13 @@
 package kokoro
 
 import (
-	"encoding/binary"
 	"errors"
-	"math"
 	"slices"
 	"strconv"
 
 	"google.golang.org/protobuf/encoding/protowire"
-)
 
-// The numbers of the fields and types in onnx.proto that a rewrite touches.
-const (
-	modelGraph                                            = 7
-	graphNode, graphInitializer                           = 1, 5
-	nodeInput, nodeOutput, nodeOp, nodeAttribute          = 1, 2, 4, 5
-	attributeName, attributeFloat, attributeInts          = 1, 2, 8
-	attributeType, typeFloat, typeInts                    = 20, 1, 7
-	tensorDims, tensorType, tensorName, tensorRaw, int64s = 1, 2, 8, 9, 7
+	"github.com/voice-mcp/voice-mcp/internal/onnxproto"
 )
 
 var errNotONNX = errors.New("it is not an ONNX model")
@@ -45,35 +35,27 @@ func fields(message []byte) ([]field, error) {
 	return all, nil
 }
 
-func appendBytes(message []byte, number protowire.Number, value []byte) []byte {
-	return protowire.AppendBytes(protowire.AppendTag(message, number, protowire.BytesType), value)
-}
-
-func appendInt(message []byte, number protowire.Number, value int64) []byte {
-	return protowire.AppendVarint(protowire.AppendTag(message, number, protowire.VarintType), uint64(value))
-}
-
 // node is one operator.
 type node struct {
 	op              string
 	inputs, outputs []string
 	// ints holds the attributes that are lists of integers.
-	ints    map[string][]int64
+	ints    map[string][]int
 	encoded []byte
 }
 
 func decodeNode(encoded []byte) (*node, error) {
 	parts, err := fields(encoded)
-	n := &node{encoded: encoded, ints: map[string][]int64{}}
+	n := &node{encoded: encoded, ints: map[string][]int{}}
 	for _, part := range parts {
 		switch part.number {
-		case nodeInput:
+		case onnxproto.NodeInput:
 			n.inputs = append(n.inputs, string(part.value))
-		case nodeOutput:
+		case onnxproto.NodeOutput:
 			n.outputs = append(n.outputs, string(part.value))
-		case nodeOp:
+		case onnxproto.NodeOp:
 			n.op = string(part.value)
-		case nodeAttribute:
+		case onnxproto.NodeAttribute:
 			err = errors.Join(err, n.decodeAttribute(part.value))
 		}
 	}
@@ -85,27 +67,14 @@ func (n *node) decodeAttribute(encoded []byte) error {
 	var name string
 	for _, part := range parts {
 		switch part.number {
-		case attributeName:
+		case onnxproto.AttributeName:
 			name = string(part.value)
-		case attributeInts:
+		case onnxproto.AttributeInts:
 			value, _ := protowire.ConsumeVarint(part.value)
-			n.ints[name] = append(n.ints[name], int64(value))
+			n.ints[name] = append(n.ints[name], int(value))
 		}
 	}
 	return err
-}
-
-func intsAttribute(name string, values ...int64) []byte {
-	encoded := appendInt(appendBytes(nil, attributeName, []byte(name)), attributeType, typeInts)
-	for _, value := range values {
-		encoded = appendInt(encoded, attributeInts, value)
-	}
-	return encoded
-}
-
-func floatAttribute(name string, value float32) []byte {
-	encoded := appendInt(appendBytes(nil, attributeName, []byte(name)), attributeType, typeFloat)
-	return protowire.AppendFixed32(protowire.AppendTag(encoded, attributeFloat, protowire.Fixed32Type), math.Float32bits(value))
 }
 
 // graph is a model whose operators can be replaced. The weights are never decoded.
@@ -120,7 +89,7 @@ type graph struct {
 func decodeGraph(model []byte) (*graph, error) {
 	g := &graph{makers: map[string]*node{}}
 	top, err := fields(model)
-	at := slices.IndexFunc(top, func(f field) bool { return f.number == modelGraph })
+	at := slices.IndexFunc(top, func(f field) bool { return f.number == onnxproto.ModelGraph })
 	if err != nil || at < 0 {
 		return nil, errNotONNX
 	}
@@ -132,7 +101,7 @@ func decodeGraph(model []byte) (*graph, error) {
 		g.outside = append(g.outside, f.whole)
 	}
 	for _, f := range inside {
-		if f.number != graphNode {
+		if f.number != onnxproto.GraphNode {
 			g.beside = append(g.beside, f.whole)
 			continue
 		}
@@ -154,7 +123,7 @@ func (g *graph) encode(output string) []byte {
 	var nodes [][]byte
 	for _, n := range slices.Backward(g.nodes) {
 		if slices.ContainsFunc(n.outputs, func(name string) bool { return needed[name] }) {
-			nodes = append(nodes, appendBytes(nil, graphNode, n.encoded))
+			nodes = append(nodes, onnxproto.Message{}.Bytes(onnxproto.GraphNode, n.encoded))
 			for _, input := range n.inputs {
 				needed[input] = input != ""
 			}
@@ -165,7 +134,7 @@ func (g *graph) encode(output string) []byte {
 	for _, part := range inside {
 		size += len(part)
 	}
-	header := protowire.AppendVarint(protowire.AppendTag(nil, modelGraph, protowire.BytesType), uint64(size))
+	header := protowire.AppendVarint(protowire.AppendTag(nil, onnxproto.ModelGraph, protowire.BytesType), uint64(size))
 	return slices.Concat(slices.Concat(g.outside, [][]byte{header}, inside)...)
 }
 
@@ -177,15 +146,8 @@ func (g *graph) newName() string {
 // add appends an operator, and returns the name of its output.
 func (g *graph) add(op string, inputs ...string) string { return g.addAs(g.newName(), op, inputs) }
 
-func (g *graph) addAs(output, op string, inputs []string, attributes ...[]byte) string {
-	var encoded []byte
-	for _, input := range inputs {
-		encoded = appendBytes(encoded, nodeInput, []byte(input))
-	}
-	encoded = appendBytes(appendBytes(encoded, nodeOutput, []byte(output)), nodeOp, []byte(op))
-	for _, attribute := range attributes {
-		encoded = appendBytes(encoded, nodeAttribute, attribute)
-	}
+func (g *graph) addAs(output, op string, inputs []string, attributes ...onnxproto.Message) string {
+	encoded := onnxproto.Node(op, inputs, []string{output}, attributes...)
 	g.nodes = append(g.nodes, &node{op: op, inputs: inputs, outputs: []string{output}, encoded: encoded})
 	return output
 }
@@ -193,8 +155,6 @@ func (g *graph) addAs(output, op string, inputs []string, attributes ...[]byte) 
 // constant adds a list of one integer, and returns its name.
 func (g *graph) constant(value int64) string {
 	name := g.newName()
-	tensor := appendInt(appendInt(nil, tensorDims, 1), tensorType, int64s)
-	tensor = appendBytes(appendBytes(tensor, tensorName, []byte(name)), tensorRaw, binary.LittleEndian.AppendUint64(nil, uint64(value)))
-	g.beside = append(g.beside, appendBytes(nil, graphInitializer, tensor))
+	g.beside = append(g.beside, onnxproto.Message{}.Bytes(onnxproto.GraphInitializer, onnxproto.Integers(name, value)))
 	return name
 }

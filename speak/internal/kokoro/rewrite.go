@@ -1,5 +1,7 @@
 package kokoro
 
+import "github.com/voice-mcp/voice-mcp/internal/onnxproto"
+
 // normEpsilon is the one that every normalisation in the vocoder uses.
 const normEpsilon = 1e-5
 
@@ -27,14 +29,14 @@ func rewrite(model []byte) ([]byte, error) {
 		// normalisation before it, and 1/α into the weights after it.
 		scale := g.add("Reshape", g.add("Mul", b.scale, b.alpha), flat)
 		bias := g.add("Reshape", g.add("Mul", b.bias, b.alpha), flat)
-		z := g.addAs(g.newName(), "InstanceNormalization", []string{b.input, scale, bias}, floatAttribute("epsilon", normEpsilon))
+		z := g.addAs(g.newName(), "InstanceNormalization", []string{b.input, scale, bias}, onnxproto.Float("epsilon", normEpsilon))
 		sine := g.add("Sin", z)
 		snake := g.add("Add", z, g.add("Mul", sine, sine))
 		weights := g.add("Mul", n.inputs[1], b.inverseAlpha)
 
 		inputs := []string{g.add("Unsqueeze", snake, height), g.add("Unsqueeze", weights, height), n.inputs[2]}
 		dilation, pads := n.ints["dilations"][0], n.ints["pads"]
-		convolved := g.addAs(g.newName(), "Conv", inputs, intsAttribute("dilations", 1, dilation), intsAttribute("pads", 0, pads[0], 0, pads[1]))
+		convolved := g.addAs(g.newName(), "Conv", inputs, onnxproto.List("dilations", 1, dilation), onnxproto.List("pads", 0, pads[0], 0, pads[1]))
 		g.addAs(n.outputs[0], "Squeeze", []string{convolved, height})
 	}
 	return g.encode(outputName), nil
