@@ -23,7 +23,7 @@ const (
 	// The delay is sought in searchSpan of sound: first after firstSearch, then
 	// every searchEvery, since a glitch in either device changes it.
 	searchSpan, firstSearch, searchEvery = Rate, Rate * 6 / 10, Rate / 4
-	// holdLimit is the most audio that waits for the first search to succeed.
+	// holdLimit is the most audio that waits for a search to succeed.
 	holdLimit = Rate
 	// drift is a change of delay that the filter follows by itself.
 	drift = 8
@@ -31,6 +31,10 @@ const (
 
 // rehearsals is how often the filter hears a stream's first sound before its output counts.
 const rehearsals = 6
+
+// wrongEcho is how many decibels louder the filter must make a block to show that it
+// subtracts an echo which is no longer there. A voice is as loud after it as before.
+const wrongEcho = 1.0
 
 // Stream identifies one opening of the speaker. Each has its own delay.
 type Stream struct{ resampler *audio.Resampler }
@@ -57,9 +61,12 @@ type timeline struct {
 	// firstSound is where played stops being silent, once it has.
 	firstSound int
 	sounded    bool
-	// delay is how far heard lags played. Until settled, audio waits.
+	// delay is how far heard lags played, if an echo was found.
 	delay, nextSearch int
-	settled           bool
+	found             bool
+	// Until settled, audio waits for the delay: from the first sound, and again from each glitch.
+	settled     bool
+	unsettledAt int
 }
 
 // New returns a Canceller that knows nothing of the room.
@@ -69,7 +76,8 @@ func New() *Canceller { return &Canceller{filter: newFilter(), gate: residueGate
 func (c *Canceller) Restart() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.incoming, c.arrived, c.timeline, c.gate.waiting, c.gate.open = nil, nil, timeline{}, nil, 0
+	c.incoming, c.arrived, c.timeline = nil, nil, timeline{}
+	c.gate.waiting, c.gate.open, c.gate.shut = nil, 0, 0
 }
 
 // Played takes all that a stream gives to the speaker, silence too. It does not block.
@@ -83,7 +91,8 @@ func (c *Canceller) Played(stream *Stream, samples []float32, rate int) {
 }
 
 // Process returns the microphone's audio without the echo. It loses none, but may
-// hold some back: a quarter of a second, and up to a second as our speech begins.
+// hold some back: a quarter of a second, and up to a second as our speech begins
+// or after a glitch.
 func (c *Canceller) Process(microphone []float32) []float32 {
 	out := c.takePlayed()
 	if c.stream == nil {
@@ -105,9 +114,20 @@ func (c *Canceller) Process(microphone []float32) []float32 {
 		c.search()
 	}
 	for ; c.settled && c.done+blockSamples <= c.heard.end(); c.done += blockSamples {
-		out = append(out, c.gate.pass(c.cancel(c.done))...)
+		heard, cleaned, played := c.cancel(c.done)
+		if c.glitched(heard, cleaned) {
+			c.settled, c.unsettledAt, c.nextSearch = false, c.done, c.done+searchEvery
+		}
+		out = append(out, c.gate.pass(cleaned, played)...)
 	}
 	return out
+}
+
+// glitched reports whether a block shows that a device has lost or gained samples, and so moved the echo.
+// A user who is already talking is never kept waiting for that.
+func (c *Canceller) glitched(heard, cleaned []float32) bool {
+	watching := c.found && c.done > c.unsettledAt+holdLimit && c.gate.open == 0
+	return watching && level(cleaned) > level(heard)+wrongEcho && c.gate.exceedsResidue(cleaned)
 }
 
 func (c *Canceller) takePlayed() (flushed []float32) {
@@ -125,7 +145,7 @@ func (c *Canceller) takePlayed() (flushed []float32) {
 	samples = stream.resampler.Push(samples)
 	if at := slices.IndexFunc(samples, func(sample float32) bool { return sample != 0 }); !c.sounded && at >= 0 {
 		c.sounded, c.firstSound = true, c.played.end()+at
-		c.nextSearch = c.firstSound + firstSearch
+		c.unsettledAt, c.nextSearch = c.firstSound, c.firstSound+firstSearch
 	}
 	c.played.add(samples)
 	return flushed
@@ -137,14 +157,14 @@ func (c *Canceller) finish() []float32 {
 	return rest
 }
 
-func (c *Canceller) cancel(at int) (cleaned, played []float32) {
-	played = c.played.span(at-c.delay+lead, at-c.delay+lead+blockSamples)
-	heard := c.heard.span(at, at+blockSamples)
+func (c *Canceller) cancel(at int) (heard, cleaned, played []float32) {
+	source := at - c.delay + lead
+	heard, played = c.heard.span(at, at+blockSamples), c.played.span(source, source+blockSamples)
 	cleaned = c.filter.cancel(heard, played)
-	if at-c.delay+lead+blockSamples <= c.firstSound {
-		return heard, played // there is no echo yet, though the filter still rings from its rehearsal
+	if source+blockSamples <= c.firstSound {
+		cleaned = heard // there is no echo yet, though the filter still rings from its rehearsal
 	}
-	return cleaned, played
+	return heard, cleaned, played
 }
 
 func (c *Canceller) search() {
@@ -153,19 +173,24 @@ func (c *Canceller) search() {
 		return
 	}
 	c.nextSearch = now + searchEvery
-	offset, found := Find(c.heard.span(now-searchSpan, now), c.played.span(now-searchSpan-maxDelay, now+maxEarly))
-	if delay := maxDelay - offset; found && (!c.settled || max(delay-c.delay, c.delay-delay) > drift) {
+	from := now - searchSpan
+	if c.found {
+		from = max(from, c.unsettledAt) // what came before a glitch has the old delay
+	}
+	offset, found := Find(c.heard.span(from, now), c.played.span(from-maxDelay, now+maxEarly))
+	if delay := maxDelay - offset; found && (!c.found || max(delay-c.delay, c.delay-delay) > drift) {
 		c.delay = delay
-		if c.settled {
+		switch {
+		case c.settled:
 			c.rehearse(c.done-searchSpan/blockSamples*blockSamples, c.done)
-		} else {
+		case c.found:
+			c.gate.shut = lookBack // the filter knows the room, but rings with the echo that it got wrong
+		default:
 			c.rehearse(c.done, now)
 		}
-		c.settled = true
 	}
-	if now-c.firstSound >= holdLimit {
-		c.settled = true // there seems to be no echo
-	}
+	c.found = c.found || found
+	c.settled = c.settled || found || now-c.unsettledAt >= holdLimit // past that, there seems to be no echo
 }
 
 // rehearse lets the filter learn from audio that it has already, which takes it seconds in real time.
@@ -175,29 +200,4 @@ func (c *Canceller) rehearse(from, to int) {
 			c.cancel(at)
 		}
 	}
-}
-
-// history is the recent part of a stream, by position from its start.
-type history struct {
-	samples []float32
-	start   int
-}
-
-func (h *history) end() int { return h.start + len(h.samples) }
-
-func (h *history) add(samples []float32) {
-	const kept = 4 * Rate
-	if extra := len(h.samples) - kept; extra > 0 {
-		h.samples, h.start = h.samples[extra:], h.start+extra
-	}
-	h.samples = append(h.samples, samples...)
-}
-
-// span copies a range, with silence for what lies outside the history.
-func (h *history) span(from, to int) []float32 {
-	samples := make([]float32, max(0, to-from))
-	if first := max(from, h.start); first < min(to, h.end()) {
-		copy(samples[first-from:], h.samples[first-h.start:])
-	}
-	return samples
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/voice-mcp/voice-mcp/internal/audio"
 	"github.com/voice-mcp/voice-mcp/internal/room"
 	"github.com/voice-mcp/voice-mcp/internal/testvoice"
 )
@@ -39,8 +38,8 @@ func TestOnlyTheUserComesThrough(t *testing.T) {
 	canceller := New()
 	for _, delay := range []int{2400, 7000, 600} { // each opening of the devices has its own
 		canceller.Restart()
-		if level := audio.Decibels(audio.RMS(process(canceller, played, overheard(played, delay)))); level > -60 {
-			t.Errorf("with a delay of %d samples, the echo comes through at %.0f dBFS", delay, level)
+		if got := level(process(canceller, played, overheard(played, delay))); got > -60 {
+			t.Errorf("with a delay of %d samples, the echo comes through at %.0f dBFS", delay, got)
 		}
 	}
 
@@ -53,9 +52,32 @@ func TestOnlyTheUserComesThrough(t *testing.T) {
 	cleaned := process(canceller, played, heard)[at : at+len(user)]
 	first, _ := room.Voiced(user)
 	for name, span := range map[string][2]int{"first word": {first, first + Rate/5}, "sentence": {0, len(user)}} {
-		loss := audio.Decibels(audio.RMS(user[span[0]:span[1]])) - audio.Decibels(audio.RMS(cleaned[span[0]:span[1]]))
+		loss := level(user[span[0]:span[1]]) - level(cleaned[span[0]:span[1]])
 		if loss < -2 || loss > 2 {
 			t.Errorf("the user's %s lost %.1f dB", name, loss)
+		}
+	}
+}
+
+func TestAGlitchLetsNoEchoThroughAndCostsNoWord(t *testing.T) {
+	played := slices.Concat(make([]float32, Rate/2), testvoice.Say(t, "I have changed the parser, and all of the tests pass now. Shall I commit the change?"))
+	user := room.AtLevel(testvoice.SayAs(t, "am_michael", "Don't."), room.Normal)
+	first, last := room.Voiced(user)
+	user = user[first:last]
+	for _, at := range []int{Rate * 5 / 2, Rate * 3} {
+		for glitch, heard := range map[string][]float32{
+			"the speaker ran dry":         overheard(slices.Insert(slices.Clone(played), at, make([]float32, 700)...), 2400),
+			"the microphone lost samples": append(slices.Delete(overheard(played, 2400), at, at+700), make([]float32, 700)...),
+		} {
+			if got := level(process(New(), played, heard)); got > -60 {
+				t.Errorf("when %s at sample %d, the echo came through at %.0f dBFS", glitch, at, got)
+			}
+			for i, sample := range user {
+				heard[at+i] += sample
+			}
+			if loss := level(user) - level(process(New(), played, heard)[at:at+len(user)]); loss > 2 {
+				t.Errorf("when %s at sample %d, a word said at that moment lost %.1f dB", glitch, at, loss)
+			}
 		}
 	}
 }
@@ -69,8 +91,6 @@ func TestStrip(t *testing.T) {
 		"Don't delete the old branch.":            "Don't delete the old branch.",
 		"Delete the new branch.":                  "Delete the new branch.",
 		"Now delete the branch.":                  "Now delete the branch.",
-		"The old brand...":                        "",
-		"I can don't...":                          "I can don't...",
 		"The old box.":                            "The old box.",
 		"Stop.":                                   "Stop.",
 		"Delete the old branch and the tags too.": "and the tags too.",

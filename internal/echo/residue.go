@@ -33,32 +33,41 @@ type residueGate struct {
 	count   int
 	loud    int
 	open    int
+	// shut counts blocks that may not open the gate. A voice among them is kept by lookBack.
+	shut    int
 	waiting [][]float32
 }
 
-// learn follows the leak with one cleaned block, and reports whether it holds more than echo.
-func (g *residueGate) learn(cleaned, played []float32) (voice bool) {
-	level := audio.Decibels(audio.RMS(cleaned))
-	g.ringing = max(audio.Decibels(audio.RMS(played)), g.ringing-ringDown)
-	g.recent[g.count%noiseBlocks] = level
+// learn follows the leak with one cleaned block.
+func (g *residueGate) learn(cleaned, played []float32) {
+	g.ringing = max(level(played), g.ringing-ringDown)
+	g.recent[g.count%noiseBlocks] = level(cleaned)
 	g.count++
 	if g.ringing > audible {
-		if level-g.ringing > g.leak {
+		if level(cleaned)-g.ringing > g.leak {
 			g.leak += leakRise
 		} else {
 			g.leak -= leakFall
 		}
 	}
-	return level > max(g.ringing+g.leak+overResidue, slices.Min(g.recent[:])+overNoise)
 }
+
+func (g *residueGate) exceedsResidue(cleaned []float32) bool {
+	return level(cleaned) > max(g.ringing+g.leak+overResidue, slices.Min(g.recent[:])+overNoise)
+}
+
+func level(block []float32) float64 { return audio.Decibels(audio.RMS(block)) }
 
 // pass takes the next block, and returns those that are decided.
 func (g *residueGate) pass(cleaned, played []float32) []float32 {
-	if g.loud++; !g.learn(cleaned, played) {
+	g.learn(cleaned, played)
+	if g.loud++; !g.exceedsResidue(cleaned) {
 		g.loud = 0
 	}
 	g.open = max(0, g.open-1)
-	if g.loud >= openAfter {
+	if g.shut > 0 {
+		g.shut--
+	} else if g.loud >= openAfter {
 		g.open = hangOver
 	}
 	g.waiting = append(g.waiting, cleaned)

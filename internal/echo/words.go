@@ -12,19 +12,15 @@ import (
 const leastOpening = 4
 
 // Strip takes out of a transcript the words that only repeat ours: all of it, or
-// a run at its start. A transcript with one whole word of its own is never
-// emptied, since that word may be "don't".
+// a run at its start. A transcript with one word of its own is never emptied,
+// since that word may be "don't".
 func Strip(transcript, ours string) string {
 	heard, said := words.Locate(transcript), words.Split(ours)
-	longest, brokenOff := 0, strings.HasSuffix(transcript, "...") || strings.HasSuffix(transcript, "-")
+	longest := 0
 	for from := range said {
 		run := 0
 		for run < len(heard) && from+run < len(said) && heard[run].Text == said[from+run] {
 			run++
-		}
-		// Pausing our speech cuts its echo in mid-word, and Whisper guesses at that piece.
-		if brokenOff && run > 0 && run == len(heard)-1 && from+run < len(said) && mayBegin(heard[run].Text, said[from+run]) {
-			return ""
 		}
 		longest = max(longest, run)
 	}
@@ -35,12 +31,6 @@ func Strip(transcript, ours string) string {
 		return strings.TrimSpace(transcript[heard[longest].Offset:])
 	}
 	return transcript
-}
-
-// mayBegin reports whether a piece could be the start of word, and is no refusal.
-func mayBegin(piece, word string) bool {
-	refusals := words.Split("no not never stop wait don't can't won't")
-	return []rune(piece)[0] == []rune(word)[0] && len(piece) < len(word) && !slices.Contains(refusals, piece)
 }
 
 func inOrder(heard []words.Word, said []string) bool {
