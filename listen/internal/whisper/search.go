@@ -14,6 +14,9 @@ const (
 	beginBoost, continueBoost = 4, 7
 	// leastRival is the probability from which a word counts as one that may have been said.
 	leastRival = 0.01
+	// A bare window is unsure of a phrase, which has phraseTokens or more, below sureConfidence.
+	// Single words score lower though they are right, and the full window hears them no better.
+	phraseTokens, sureConfidence = 5, 0.75
 	// banned is a logit that never wins.
 	banned = -math.MaxFloat32
 )
@@ -163,11 +166,14 @@ func (s *search) result() Result {
 	for _, logProb := range s.logProbs {
 		sum += logProb
 	}
+	confidence := math.Exp(sum / float64(len(s.said)))
+	saidTwice := slices.Equal(s.said[:len(s.said)/2], s.said[len(s.said)/2:])
 	return Result{
 		Text:       s.text(s.said),
-		Confidence: math.Exp(sum / float64(len(s.said))),
+		Confidence: confidence,
 		Closure:    s.closure,
 		Rivals:     s.rivals,
 		looped:     s.looped,
+		unsure:     s.window.Bare() && len(s.said) >= phraseTokens && (confidence < sureConfidence || saidTwice),
 	}
 }

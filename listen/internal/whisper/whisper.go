@@ -61,6 +61,8 @@ type Result struct {
 	// Rivals are the likely first tokens of the last word.
 	Rivals []string
 	looped bool
+	// unsure says that the full window may well hear it better.
+	unsure bool
 }
 
 // Decoder is safe for concurrent use; calls take turns.
@@ -100,10 +102,18 @@ func (d *Decoder) Transcribe(ctx context.Context, samples []float32, hints Hints
 		}
 	}
 	result, err := attempt(ctx, network, samples, false, hints)
-	if err == nil && result.looped && result.NoSpeech < 0.5 {
+	switch {
+	case err != nil || result.NoSpeech >= 0.5:
+		return result, err
+	case result.looped:
 		return attempt(ctx, network, samples, true, Hints{Languages: []string{result.Language}})
+	case result.unsure:
+		second, err := attempt(ctx, network, samples, true, hints)
+		if err != nil || !second.looped && second.Confidence > result.Confidence {
+			return second, err
+		}
 	}
-	return result, err
+	return result, nil
 }
 
 func attempt(ctx context.Context, network Network, samples []float32, full bool, hints Hints) (Result, error) {
