@@ -49,12 +49,11 @@ func TestASentenceStreamsInPhrasesAndLosesNoWord(t *testing.T) {
 				t.Errorf("%d chunks hold %q", len(r.chunks), r.text())
 			}
 			for _, chunk := range r.chunks {
-				level := func(samples []float32) float64 { return audio.Decibels(audio.RMS(samples)) }
 				edge, start := clip.Samples(10*time.Millisecond, chunk.Rate), clip.Samples(200*time.Millisecond, chunk.Rate)
-				if head, tail := level(chunk.Samples[:edge]), level(chunk.Samples[len(chunk.Samples)-edge:]); max(head, tail) > -40 {
+				if head, tail := audio.DBFS(chunk.Samples[:edge]), audio.DBFS(chunk.Samples[len(chunk.Samples)-edge:]); max(head, tail) > -40 {
 					t.Errorf("%q is clipped: it starts at %.0f dB and ends at %.0f dB", chunk.Text, head, tail)
 				}
-				if level(chunk.Samples[:start]) < -60 {
+				if audio.DBFS(chunk.Samples[:start]) < -60 {
 					t.Errorf("%q starts with silence", chunk.Text)
 				}
 			}

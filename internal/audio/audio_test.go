@@ -26,7 +26,7 @@ func errorLevel(got, want []float32) float64 {
 	for i := range difference {
 		difference[i] = got[i] - want[i]
 	}
-	return Decibels(RMS(difference[200 : len(difference)-200]))
+	return DBFS(difference[200 : len(difference)-200])
 }
 
 func TestResampleMatchesTheSameSoundMadeAtTheNewRate(t *testing.T) {
@@ -52,9 +52,9 @@ func TestNotchTakesTheToneAndLeavesAVoice(t *testing.T) {
 			if sound == "voice" {
 				samples = sine(220, rate, rate)
 			}
-			before := Decibels(RMS(samples))
+			before := DBFS(samples)
 			tone.Notch(rate).Apply(samples)
-			if loss := before - Decibels(RMS(samples)); loss < wantLoss[0] || loss > wantLoss[1] {
+			if loss := before - DBFS(samples); loss < wantLoss[0] || loss > wantLoss[1] {
 				t.Errorf("the notch at %v Hz takes %.1f dB from a %s", tone, loss, sound)
 			}
 		}

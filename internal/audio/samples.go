@@ -23,6 +23,9 @@ func RMS(samples []float32) float64 {
 // Decibels turns a level into dBFS. Silence is -120.
 func Decibels(rms float64) float64 { return 20 * math.Log10(max(rms, 1e-6)) }
 
+// DBFS is the RMS of the samples, in decibels.
+func DBFS(samples []float32) float64 { return Decibels(RMS(samples)) }
+
 // Duration is how long a number of samples lasts.
 func Duration(samples, rate int) time.Duration {
 	return time.Duration(samples) * time.Second / time.Duration(rate)

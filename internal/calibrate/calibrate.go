@@ -68,11 +68,11 @@ func Pauses(readings []vad.Reading) []vad.Reading {
 // AddEcho chooses the barge-in mode, from what the microphone heard of our speech
 // and what was left once the echo was cancelled.
 func (r *Report) AddEcho(heard, cleaned []float32) {
-	r.Echo = new(audio.Decibels(audio.RMS(heard)))
+	r.Echo = new(audio.DBFS(heard))
 	// The canceller has learned the room by the second half.
 	loud, blocks := 0.0, slices.Collect(slices.Chunk(cleaned[len(cleaned)/2:], vad.FrameSamples))
 	for _, block := range blocks {
-		if audio.Decibels(audio.RMS(block)) > r.Room+2*noEchoMargin {
+		if audio.DBFS(block) > r.Room+2*noEchoMargin {
 			loud++
 		}
 	}

@@ -88,7 +88,7 @@ func judgeLevel(samples []float32, p place) Check {
 	if len(samples) == 0 {
 		return Check{State: Fail, Detail: "it opens, but gives only digital silence", Remedy: p.onlyZerosRemedy()}
 	}
-	level := audio.Decibels(audio.RMS(samples))
+	level := audio.DBFS(samples)
 	if level > loudRoom {
 		return Check{State: Warn, Detail: fmt.Sprintf("the room is at %.0f dBFS, as loud as speech", level),
 			Remedy: "unless someone was speaking, lower the input volume and run `voice-mcp test-vad --calibrate`"}

@@ -126,8 +126,11 @@ func (c *Canceller) Process(microphone []float32) []float32 {
 // glitched reports whether a block shows that a device has lost or gained samples, and so moved the echo.
 // A user who is already talking is never kept waiting for that.
 func (c *Canceller) glitched(heard, cleaned []float32) bool {
-	watching := c.found && c.done > c.unsettledAt+holdLimit && c.gate.open == 0
-	return watching && level(cleaned) > level(heard)+wrongEcho && c.gate.exceedsResidue(cleaned)
+	if watching := c.found && c.done > c.unsettledAt+holdLimit && c.gate.open == 0; !watching {
+		return false
+	}
+	level := audio.DBFS(cleaned)
+	return level > audio.DBFS(heard)+wrongEcho && c.gate.exceedsResidue(level)
 }
 
 func (c *Canceller) takePlayed() (flushed []float32) {

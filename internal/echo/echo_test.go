@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/voice-mcp/voice-mcp/internal/audio"
 	"github.com/voice-mcp/voice-mcp/internal/room"
 	"github.com/voice-mcp/voice-mcp/internal/testvoice"
 )
@@ -38,7 +39,7 @@ func TestOnlyTheUserComesThrough(t *testing.T) {
 	canceller := New()
 	for _, delay := range []int{2400, 7000, 600} { // each opening of the devices has its own
 		canceller.Restart()
-		if got := level(process(canceller, played, overheard(played, delay))); got > -60 {
+		if got := audio.DBFS(process(canceller, played, overheard(played, delay))); got > -60 {
 			t.Errorf("with a delay of %d samples, the echo comes through at %.0f dBFS", delay, got)
 		}
 	}
@@ -52,7 +53,7 @@ func TestOnlyTheUserComesThrough(t *testing.T) {
 	cleaned := process(canceller, played, heard)[at : at+len(user)]
 	first, _ := room.Voiced(user)
 	for name, span := range map[string][2]int{"first word": {first, first + Rate/5}, "sentence": {0, len(user)}} {
-		loss := level(user[span[0]:span[1]]) - level(cleaned[span[0]:span[1]])
+		loss := audio.DBFS(user[span[0]:span[1]]) - audio.DBFS(cleaned[span[0]:span[1]])
 		if loss < -2 || loss > 2 {
 			t.Errorf("the user's %s lost %.1f dB", name, loss)
 		}
@@ -69,13 +70,13 @@ func TestAGlitchLetsNoEchoThroughAndCostsNoWord(t *testing.T) {
 			"the speaker ran dry":         overheard(slices.Insert(slices.Clone(played), at, make([]float32, 700)...), 2400),
 			"the microphone lost samples": append(slices.Delete(overheard(played, 2400), at, at+700), make([]float32, 700)...),
 		} {
-			if got := level(process(New(), played, heard)); got > -60 {
+			if got := audio.DBFS(process(New(), played, heard)); got > -60 {
 				t.Errorf("when %s at sample %d, the echo came through at %.0f dBFS", glitch, at, got)
 			}
 			for i, sample := range user {
 				heard[at+i] += sample
 			}
-			if loss := level(user) - level(process(New(), played, heard)[at:at+len(user)]); loss > 2 {
+			if loss := audio.DBFS(user) - audio.DBFS(process(New(), played, heard)[at:at+len(user)]); loss > 2 {
 				t.Errorf("when %s at sample %d, a word said at that moment lost %.1f dB", glitch, at, loss)
 			}
 		}
@@ -91,6 +92,7 @@ func TestStrip(t *testing.T) {
 		"Don't delete the old branch.":            "Don't delete the old branch.",
 		"Delete the new branch.":                  "Delete the new branch.",
 		"Now delete the branch.":                  "Now delete the branch.",
+		"I can don't...":                          "I can don't...",
 		"The old box.":                            "The old box.",
 		"Stop.":                                   "Stop.",
 		"Delete the old branch and the tags too.": "and the tags too.",

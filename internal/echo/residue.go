@@ -38,13 +38,13 @@ type residueGate struct {
 	waiting [][]float32
 }
 
-// learn follows the leak with one cleaned block.
-func (g *residueGate) learn(cleaned, played []float32) {
-	g.ringing = max(level(played), g.ringing-ringDown)
-	g.recent[g.count%noiseBlocks] = level(cleaned)
+// learn follows the leak with the levels of one block.
+func (g *residueGate) learn(cleaned, played float64) {
+	g.ringing = max(played, g.ringing-ringDown)
+	g.recent[g.count%noiseBlocks] = cleaned
 	g.count++
 	if g.ringing > audible {
-		if level(cleaned)-g.ringing > g.leak {
+		if cleaned-g.ringing > g.leak {
 			g.leak += leakRise
 		} else {
 			g.leak -= leakFall
@@ -52,16 +52,15 @@ func (g *residueGate) learn(cleaned, played []float32) {
 	}
 }
 
-func (g *residueGate) exceedsResidue(cleaned []float32) bool {
-	return level(cleaned) > max(g.ringing+g.leak+overResidue, slices.Min(g.recent[:])+overNoise)
+func (g *residueGate) exceedsResidue(cleaned float64) bool {
+	return cleaned > max(g.ringing+g.leak+overResidue, slices.Min(g.recent[:])+overNoise)
 }
-
-func level(block []float32) float64 { return audio.Decibels(audio.RMS(block)) }
 
 // pass takes the next block, and returns those that are decided.
 func (g *residueGate) pass(cleaned, played []float32) []float32 {
-	g.learn(cleaned, played)
-	if g.loud++; !g.exceedsResidue(cleaned) {
+	level := audio.DBFS(cleaned)
+	g.learn(level, audio.DBFS(played))
+	if g.loud++; !g.exceedsResidue(level) {
 		g.loud = 0
 	}
 	g.open = max(0, g.open-1)
