@@ -67,9 +67,9 @@ func TestHostServesEightAgentsAtOnce(t *testing.T) {
 
 func TestHostRoutesATurnByName(t *testing.T) {
 	const turn = "Banana, run the tests."
-	r := piperRoom(t)
+	r := newRoom(t)
 	speech := testvoice.Say(t, turn)
-	waiting, last := agentOfProject(t, r, "banana"), agentOfProject(t, r, "window")
+	waiting, last := agentOfProject(t, r, "banana"), agentOfProject(t, r, "garden")
 	named := waiting.Start("listen", nil)
 	named.WaitBeep()
 	other := last.Start("listen", nil)
@@ -82,7 +82,7 @@ func TestHostRoutesATurnByName(t *testing.T) {
 	other.Cancel()
 
 	notice := r.Heard(other.Began).During(room.Span{Began: other.Began, Ended: beep.Began})
-	if got := wordsIn(t, r, notice.Samples()); got != "window is listening" {
+	if got := wordsIn(t, r, notice.Samples()); got != "garden is listening" {
 		t.Errorf("the change of listener was announced as %q", got)
 	}
 }

@@ -16,7 +16,8 @@ import (
 	"github.com/voice-mcp/voice-mcp/internal/testvoice"
 )
 
-// piperRoom is a room whose programs speak with the quick engine.
+// piperRoom is a room whose programs speak with the quick engine. Piper never
+// makes the same sound twice, so a test that transcribes our speech uses newRoom.
 func piperRoom(t *testing.T) *room.Room {
 	t.Helper()
 	r := newRoom(t)
