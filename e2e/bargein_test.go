@@ -23,8 +23,7 @@ var roomEcho = &room.Echo{Gain: -10, Delay: 20 * time.Millisecond}
 func talkOver(r *room.Room, env ...string) *room.Call {
 	agent := r.Serve("claude-code", append(env, "VOICE_ENGINE=piper")...)
 	call := agent.Start("converse", room.Args{"text": longAnswer, "timeout_seconds": 1})
-	r.WaitSound(call.Began)
-	r.Play(room.Silence(2 * time.Second)).Wait()
+	waitForSomeWords(r, call.Began)
 	return call
 }
 

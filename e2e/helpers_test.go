@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 
 	"github.com/voice-mcp/voice-mcp/internal/audio"
@@ -87,4 +88,16 @@ func promptOf(t *testing.T, r *room.Room, call *room.Call) room.Span {
 		t.Fatalf("no beep:\n%v", call.Wait())
 	}
 	return r.WaitBeep(call.Began)
+}
+
+// waitForSomeWords returns once we have spoken for two seconds, not counting
+// a slow machine's pauses. Speech that is cut in its first word counts as unheard.
+func waitForSomeWords(r *room.Room, since time.Time) {
+	r.WaitFor("two seconds of speech", func() bool {
+		var spoken time.Duration
+		for _, sound := range r.Heard(since).Sounds(time.Second / 4) {
+			spoken += sound.Duration()
+		}
+		return spoken >= 2*time.Second
+	})
 }

@@ -120,7 +120,7 @@ func TestChatCanBeInterruptedByVoiceAndByCtrlC(t *testing.T) {
 	turn := r.Say(request, room.Normal)
 	model.question(r)
 	model.pieces <- story
-	waitForAnswer(r, turn)
+	waitForSomeWords(r, waitForAnswer(r, turn))
 	turn = r.Say(interruption, room.Normal)
 	got := model.question(r)
 	if !strings.Contains(got, "assistant once") || strings.Contains(got, "dragon") || !strings.HasSuffix(got, "user no a different one please") {
